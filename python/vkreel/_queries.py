@@ -109,6 +109,7 @@ class Queries:
         self,
         event_id: int | None = None,
         read_indirect: bool | None = None,
+        sub_draw: int | None = None,
     ) -> results.ActionDetails:
         """An action's arguments, targets and place in the tree.
 
@@ -116,8 +117,10 @@ class Queries:
             event_id: By default the selected event, or else the last action.
             read_indirect: Whether to read an indirect command's arguments from the GPU. By default they are read if a
                 replay can start.
+            sub_draw: The draw of an indirect draw or a multi-draw whose counts and offsets are given, from 0; by
+                default the first.
         """
-        result: results.ActionDetails = self._call('get_action', {'event_id': event_id, 'read_indirect': read_indirect})
+        result: results.ActionDetails = self._call('get_action', {'event_id': event_id, 'read_indirect': read_indirect, 'sub_draw': sub_draw})
         return result
 
     def set_event(
@@ -297,15 +300,15 @@ class Queries:
     def get_draw_call_state(
         self,
         event_id: int | None = None,
+        sub_draw: int | None = None,
     ) -> results.DrawCallState:
         """A summary of a draw: its counts, its main state, its textures and its targets.
 
-        Needs no GPU.
-
         Args:
             event_id: An action; by default the selected event, or else the last draw or dispatch.
+            sub_draw: The draw of an indirect draw or a multi-draw whose counts are given, from 0.
         """
-        result: results.DrawCallState = self._call('get_draw_call_state', {'event_id': event_id})
+        result: results.DrawCallState = self._call('get_draw_call_state', {'event_id': event_id, 'sub_draw': sub_draw})
         return result
 
     def get_ray_tracing_state(
@@ -478,6 +481,8 @@ class Queries:
         layer: int | None = None,
         sample: int | None = None,
         aspect: Literal['color', 'depth', 'stencil', 'plane0', 'plane1', 'plane2'] | None = None,
+        view: int | None = None,
+        sub_draw: int | None = None,
     ) -> results.Pixel:
         """The value of one pixel after an event.
 
@@ -492,8 +497,10 @@ class Queries:
             sample: One sample of a multisampled image; by default colours are averaged, and other values are sample
                 0's.
             aspect: By default colour, or else depth.
+            view: A view of the multiview pass that last drew to the image, in place of `layer`.
+            sub_draw: Stop after this draw of an indirect draw or a multi-draw, from 0.
         """
-        result: results.Pixel = self._call('pick_pixel', {'x': x, 'y': y, 'event_id': event_id, 'resource_id': resource_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect})
+        result: results.Pixel = self._call('pick_pixel', {'x': x, 'y': y, 'event_id': event_id, 'resource_id': resource_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'view': view, 'sub_draw': sub_draw})
         return result
 
     def read_texture_pixels(
@@ -509,6 +516,8 @@ class Queries:
         sample: int | None = None,
         aspect: Literal['color', 'depth', 'stencil', 'plane0', 'plane1', 'plane2'] | None = None,
         keep_srgb: bool = False,
+        view: int | None = None,
+        sub_draw: int | None = None,
     ) -> results.TexturePixels:
         """The pixels of an image, or of a region of it, as an array.
 
@@ -526,8 +535,10 @@ class Queries:
                 0's.
             aspect: By default colour, or else depth.
             keep_srgb: Give sRGB values as they are stored instead of making them linear.
+            view: A view of the multiview pass that last drew to the image, in place of `layer`.
+            sub_draw: Stop after this draw of an indirect draw or a multi-draw, from 0.
         """
-        result: results.TexturePixels = self._call('read_texture_pixels', {'resource_id': resource_id, 'x': x, 'y': y, 'w': w, 'h': h, 'event_id': event_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'keep_srgb': keep_srgb})
+        result: results.TexturePixels = self._call('read_texture_pixels', {'resource_id': resource_id, 'x': x, 'y': y, 'w': w, 'h': h, 'event_id': event_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'keep_srgb': keep_srgb, 'view': view, 'sub_draw': sub_draw})
         return result
 
     def get_texture_data(
@@ -542,6 +553,8 @@ class Queries:
         layer: int | None = None,
         sample: int | None = None,
         aspect: Literal['color', 'depth', 'stencil', 'plane0', 'plane1', 'plane2'] | None = None,
+        view: int | None = None,
+        sub_draw: int | None = None,
     ) -> results.TextureData:
         """The bytes of an image, or of a region of it, in its own format.
 
@@ -558,8 +571,10 @@ class Queries:
             sample: One sample of a multisampled image; by default colours are averaged, and other values are sample
                 0's.
             aspect: By default colour, or else depth.
+            view: A view of the multiview pass that last drew to the image, in place of `layer`.
+            sub_draw: Stop after this draw of an indirect draw or a multi-draw, from 0.
         """
-        result: results.TextureData = self._call('get_texture_data', {'resource_id': resource_id, 'x': x, 'y': y, 'w': w, 'h': h, 'event_id': event_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect})
+        result: results.TextureData = self._call('get_texture_data', {'resource_id': resource_id, 'x': x, 'y': y, 'w': w, 'h': h, 'event_id': event_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'view': view, 'sub_draw': sub_draw})
         return result
 
     def get_texture_stats(
@@ -572,6 +587,8 @@ class Queries:
         aspect: Literal['color', 'depth', 'stencil', 'plane0', 'plane1', 'plane2'] | None = None,
         buckets: int | None = None,
         range: Iterable[float] | None = None,
+        view: int | None = None,
+        sub_draw: int | None = None,
     ) -> results.TextureStats:
         """The least, greatest and mean value of each channel, and the number of odd texels.
 
@@ -589,8 +606,10 @@ class Queries:
             aspect: By default colour, or else depth.
             buckets: Also give a histogram with this many buckets.
             range: The ends of the histogram; by default the least and the greatest value.
+            view: A view of the multiview pass that last drew to the image, in place of `layer`.
+            sub_draw: Stop after this draw of an indirect draw or a multi-draw, from 0.
         """
-        result: results.TextureStats = self._call('get_texture_stats', {'resource_id': resource_id, 'event_id': event_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'buckets': buckets, 'range': range})
+        result: results.TextureStats = self._call('get_texture_stats', {'resource_id': resource_id, 'event_id': event_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'buckets': buckets, 'range': range, 'view': view, 'sub_draw': sub_draw})
         return result
 
     def sample_pixel_region(
@@ -605,6 +624,8 @@ class Queries:
         layer: int | None = None,
         sample: int | None = None,
         aspect: Literal['color', 'depth', 'stencil', 'plane0', 'plane1', 'plane2'] | None = None,
+        view: int | None = None,
+        sub_draw: int | None = None,
     ) -> results.RegionSample:
         """Counts the pixels of a region that are NaN, infinite, negative or brighter than 10.
 
@@ -621,8 +642,10 @@ class Queries:
             sample: One sample of a multisampled image; by default colours are averaged, and other values are sample
                 0's.
             aspect: By default colour, or else depth.
+            view: A view of the multiview pass that last drew to the image, in place of `layer`.
+            sub_draw: Stop after this draw of an indirect draw or a multi-draw, from 0.
         """
-        result: results.RegionSample = self._call('sample_pixel_region', {'x': x, 'y': y, 'w': w, 'h': h, 'event_id': event_id, 'resource_id': resource_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect})
+        result: results.RegionSample = self._call('sample_pixel_region', {'x': x, 'y': y, 'w': w, 'h': h, 'event_id': event_id, 'resource_id': resource_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'view': view, 'sub_draw': sub_draw})
         return result
 
     def get_texture_image(
@@ -640,6 +663,8 @@ class Queries:
         highlight_invalid: bool = False,
         flip_y: bool = False,
         max_size: int | None = None,
+        view: int | None = None,
+        sub_draw: int | None = None,
     ) -> results.TextureImage:
         """A picture of an image, as the bytes of a PNG file. It is opaque unless `channels` has `a`.
 
@@ -659,8 +684,10 @@ class Queries:
             highlight_invalid: Show NaN in red, infinities in green and negative values in blue, over a grey picture.
             flip_y: Put the last row on top, as OpenGL's render targets need.
             max_size: Leave out rows and columns until neither side of the picture is longer than this.
+            view: A view of the multiview pass that last drew to the image, in place of `layer`.
+            sub_draw: Stop after this draw of an indirect draw or a multi-draw, from 0.
         """
-        result: results.TextureImage = self._call('get_texture_image', {'resource_id': resource_id, 'event_id': event_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'channels': channels, 'range': range, 'auto_range': auto_range, 'gamma': gamma, 'highlight_invalid': highlight_invalid, 'flip_y': flip_y, 'max_size': max_size})
+        result: results.TextureImage = self._call('get_texture_image', {'resource_id': resource_id, 'event_id': event_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'channels': channels, 'range': range, 'auto_range': auto_range, 'gamma': gamma, 'highlight_invalid': highlight_invalid, 'flip_y': flip_y, 'max_size': max_size, 'view': view, 'sub_draw': sub_draw})
         return result
 
     def save_texture(
@@ -679,6 +706,8 @@ class Queries:
         gamma: bool = False,
         highlight_invalid: bool = False,
         flip_y: bool = False,
+        view: int | None = None,
+        sub_draw: int | None = None,
     ) -> results.SavedTexture:
         """Writes an image to a png, jpg, bmp, tga, hdr, exr or dds file.
 
@@ -700,8 +729,10 @@ class Queries:
             gamma: Take the values as linear light, and apply the sRGB curve.
             highlight_invalid: Show NaN in red, infinities in green and negative values in blue, over a grey picture.
             flip_y: Put the last row on top, as OpenGL's render targets need.
+            view: A view of the multiview pass that last drew to the image, in place of `layer`.
+            sub_draw: Stop after this draw of an indirect draw or a multi-draw, from 0.
         """
-        result: results.SavedTexture = self._call('save_texture', {'resource_id': resource_id, 'path': path, 'fmt': fmt, 'event_id': event_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'channels': channels, 'range': range, 'auto_range': auto_range, 'gamma': gamma, 'highlight_invalid': highlight_invalid, 'flip_y': flip_y})
+        result: results.SavedTexture = self._call('save_texture', {'resource_id': resource_id, 'path': path, 'fmt': fmt, 'event_id': event_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'channels': channels, 'range': range, 'auto_range': auto_range, 'gamma': gamma, 'highlight_invalid': highlight_invalid, 'flip_y': flip_y, 'view': view, 'sub_draw': sub_draw})
         return result
 
     def save_render_target(
@@ -719,6 +750,8 @@ class Queries:
         gamma: bool = False,
         highlight_invalid: bool = False,
         flip_y: bool = False,
+        view: int | None = None,
+        sub_draw: int | None = None,
     ) -> results.SavedTargets:
         """Writes a render target, as it is after an event, to an image file.
 
@@ -738,8 +771,10 @@ class Queries:
             gamma: Take the values as linear light, and apply the sRGB curve.
             highlight_invalid: Show NaN in red, infinities in green and negative values in blue, over a grey picture.
             flip_y: Put the last row on top, as OpenGL's render targets need.
+            view: A view of the multiview pass that last drew to the image, in place of `layer`.
+            sub_draw: Stop after this draw of an indirect draw or a multi-draw, from 0.
         """
-        result: results.SavedTargets = self._call('save_render_target', {'resource_id': resource_id, 'path': path, 'event_id': event_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'channels': channels, 'range': range, 'auto_range': auto_range, 'gamma': gamma, 'highlight_invalid': highlight_invalid, 'flip_y': flip_y})
+        result: results.SavedTargets = self._call('save_render_target', {'resource_id': resource_id, 'path': path, 'event_id': event_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'channels': channels, 'range': range, 'auto_range': auto_range, 'gamma': gamma, 'highlight_invalid': highlight_invalid, 'flip_y': flip_y, 'view': view, 'sub_draw': sub_draw})
         return result
 
     def export_draw_textures(
@@ -776,7 +811,8 @@ class Queries:
             offset: The first byte.
             length: The most bytes to read; by default to the end.
             event_id: By default the selected event, or else the last.
-            format: Also decode the bytes as rows of this Vulkan format, such as `R32G32B32_SFLOAT`.
+            format: Also decode the bytes as rows of this Vulkan format, such as `R32G32B32_SFLOAT`. Of one with depth
+                and stencil, they are the depth, as a copy to a buffer gives it.
             stride: The bytes from one row to the next; by default the size of the format.
         """
         result: results.BufferData = self._call('get_buffer_data', {'resource_id': resource_id, 'offset': offset, 'length': length, 'event_id': event_id, 'format': format, 'stride': stride})
@@ -813,6 +849,7 @@ class Queries:
         sub_draw: int = 0,
         path: Path | None = None,
         fmt: Literal['obj', 'gltf', 'glb'] | None = None,
+        view: int | None = None,
     ) -> results.Mesh:
         """A draw's mesh, as `get_mesh` gives it, and as an OBJ or glTF file if a path is given.
 
@@ -826,8 +863,9 @@ class Queries:
             sub_draw: Which draw of an indirect draw or a multi-draw, from 0.
             path: The file to write. Its folder is made if need be.
             fmt: The type of file; by default the path's extension.
+            view: The view of a multiview pass in which the vertex shader gives the positions; by default its first.
         """
-        result: results.Mesh = self._call('export_mesh', {'event_id': event_id, 'vertex_buffer': vertex_buffer, 'index_buffer': index_buffer, 'instance': instance, 'sub_draw': sub_draw, 'path': path, 'fmt': fmt})
+        result: results.Mesh = self._call('export_mesh', {'event_id': event_id, 'vertex_buffer': vertex_buffer, 'index_buffer': index_buffer, 'instance': instance, 'sub_draw': sub_draw, 'path': path, 'fmt': fmt, 'view': view})
         return result
 
     def disassemble_shader(
@@ -846,7 +884,7 @@ class Queries:
             event_id: By default the selected event, or else the last draw or dispatch.
             stage: Such as `vertex`, `fragment` (or `pixel`) or `compute`. It is needed unless the event has one
                 shader.
-            target: `spirv` by default.
+            target: `spirv` by default. `source` gives the main file, and then each included file under a title.
             index: Which of a ray tracing pipeline's shaders of this stage, from 0.
             binary: Also give the module's bytes.
         """
@@ -907,6 +945,8 @@ class Queries:
         layer: int | None = None,
         sample: int | None = None,
         aspect: Literal['color', 'depth', 'stencil', 'plane0', 'plane1', 'plane2'] | None = None,
+        view: int | None = None,
+        sub_draw: int | None = None,
     ) -> results.PixelModifications:
         """Every clear, draw, copy, resolve and storage write that reached a pixel, fragment by fragment.
 
@@ -923,8 +963,10 @@ class Queries:
             sample: One sample of a multisampled image; by default colours are averaged, and other values are sample
                 0's.
             aspect: By default colour, or else depth.
+            view: A view of the multiview pass that last drew to the image, in place of `layer`.
+            sub_draw: Stop after this draw of an indirect draw or a multi-draw, from 0.
         """
-        result: results.PixelModifications = self._call('pixel_history', {'x': x, 'y': y, 'event_id': event_id, 'resource_id': resource_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect})
+        result: results.PixelModifications = self._call('pixel_history', {'x': x, 'y': y, 'event_id': event_id, 'resource_id': resource_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'view': view, 'sub_draw': sub_draw})
         return result
 
     def trace_pixel(
@@ -938,12 +980,14 @@ class Queries:
         sample: int | None = None,
         aspect: Literal['color', 'depth', 'stencil', 'plane0', 'plane1', 'plane2'] | None = None,
         limit: int | None = None,
+        view: int | None = None,
+        sub_draw: int | None = None,
     ) -> results.PixelTrace:
         """Follows a pixel back through blits, copies, resolves and full-screen passes to the draws of the scene behind
         it.
 
-        It logs where each pass reads the colour images that the frame has written. Of several reads of one image, as
-        in a blur, it follows the middle one.
+        It logs where each pass reads the images that the frame has written, in which face and mip level. Of several
+        reads of one image, as in a blur, it follows the middle one. A resolve leads to every sample.
 
         Args:
             x: From the left.
@@ -957,13 +1001,17 @@ class Queries:
                 0's.
             aspect: By default colour, or else depth.
             limit: The most pixels to follow; 32 by default.
+            view: A view of the multiview pass that last drew to the image, in place of `layer`.
+            sub_draw: Stop after this draw of an indirect draw or a multi-draw, from 0.
         """
-        result: results.PixelTrace = self._call('trace_pixel', {'x': x, 'y': y, 'event_id': event_id, 'resource_id': resource_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'limit': limit})
+        result: results.PixelTrace = self._call('trace_pixel', {'x': x, 'y': y, 'event_id': event_id, 'resource_id': resource_id, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'limit': limit, 'view': view, 'sub_draw': sub_draw})
         return result
 
     def explain_draw(
         self,
         event_id: int,
+        view: int | None = None,
+        sub_draw: int | None = None,
     ) -> results.DrawExplanation:
         """Finds the stage at which a draw vanishes, and the state that is responsible.
 
@@ -971,8 +1019,11 @@ class Queries:
 
         Args:
             event_id: A draw.
+            view: One view of a multiview pass; by default all together.
+            sub_draw: One draw of an indirect draw or a multi-draw, from 0, as if it were the last; by default all
+                together.
         """
-        result: results.DrawExplanation = self._call('explain_draw', {'event_id': event_id})
+        result: results.DrawExplanation = self._call('explain_draw', {'event_id': event_id, 'view': view, 'sub_draw': sub_draw})
         return result
 
     def get_post_vs_data(
@@ -982,6 +1033,8 @@ class Queries:
         instance: int = 0,
         sub_draw: int = 0,
         limit: int | None = None,
+        view: int | None = None,
+        stream: int | None = None,
     ) -> results.PostVertices:
         """A draw's vertices after the vertex shader, or after its geometry or tessellation shader, as the GPU computed
         them.
@@ -993,8 +1046,10 @@ class Queries:
             instance: The instance, from 0.
             sub_draw: Which draw of an indirect draw or a multi-draw, from 0.
             limit: The most vertices to give; by default all.
+            view: A view of a multiview pass; by default its first.
+            stream: For `gsout`: a stream of the geometry shader; by default the first that it emits to.
         """
-        result: results.PostVertices = self._call('get_post_vs_data', {'event_id': event_id, 'stage': stage, 'instance': instance, 'sub_draw': sub_draw, 'limit': limit})
+        result: results.PostVertices = self._call('get_post_vs_data', {'event_id': event_id, 'stage': stage, 'instance': instance, 'sub_draw': sub_draw, 'limit': limit, 'view': view, 'stream': stream})
         return result
 
     def debug_shader_at_pixel(
@@ -1010,9 +1065,13 @@ class Queries:
         layer: int | None = None,
         sample: int | None = None,
         aspect: Literal['color', 'depth', 'stencil', 'plane0', 'plane1', 'plane2'] | None = None,
+        view: int | None = None,
+        sub_draw: int | None = None,
     ) -> results.ShaderTrace:
         """Each value that the fragment shader computes at a pixel, by source line and variable where the module has
         them.
+
+        Without a `sample`, it takes the first sample of a multisampled pixel at which a fragment passes.
 
         Args:
             x: From the left.
@@ -1029,8 +1088,10 @@ class Queries:
             sample: One sample of a multisampled image; by default colours are averaged, and other values are sample
                 0's.
             aspect: By default colour, or else depth.
+            view: A view of the multiview pass that last drew to the image, in place of `layer`.
+            sub_draw: Stop after this draw of an indirect draw or a multi-draw, from 0.
         """
-        result: results.ShaderTrace = self._call('debug_shader_at_pixel', {'x': x, 'y': y, 'event_id': event_id, 'resource_id': resource_id, 'primitive': primitive, 'fragment_index': fragment_index, 'limit': limit, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect})
+        result: results.ShaderTrace = self._call('debug_shader_at_pixel', {'x': x, 'y': y, 'event_id': event_id, 'resource_id': resource_id, 'primitive': primitive, 'fragment_index': fragment_index, 'limit': limit, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'view': view, 'sub_draw': sub_draw})
         return result
 
     def debug_vertex(
@@ -1040,6 +1101,7 @@ class Queries:
         instance: int = 0,
         sub_draw: int = 0,
         limit: int | None = None,
+        view: int | None = None,
     ) -> results.ShaderTrace:
         """Each value that the vertex shader computes for one vertex.
 
@@ -1049,8 +1111,9 @@ class Queries:
             instance: The instance, from 0.
             sub_draw: Which draw of an indirect draw or a multi-draw, from 0.
             limit: The most steps to give; 10000 by default.
+            view: A view of a multiview pass; by default its first.
         """
-        result: results.ShaderTrace = self._call('debug_vertex', {'event_id': event_id, 'vertex': vertex, 'instance': instance, 'sub_draw': sub_draw, 'limit': limit})
+        result: results.ShaderTrace = self._call('debug_vertex', {'event_id': event_id, 'vertex': vertex, 'instance': instance, 'sub_draw': sub_draw, 'limit': limit, 'view': view})
         return result
 
     def debug_compute(
@@ -1099,11 +1162,12 @@ class Queries:
             first_event: The first of a range of events; by default the frame's first.
             last_event: The last of a range of events, included; by default the frame's last.
             stage: For `shader`: the stage to replace; by default fragment, or compute at a dispatch.
-            source: For `shader`: GLSL or HLSL text.
+            source: For `shader`: GLSL or HLSL text. It gets the macros and the included files that the old module
+                records.
             language: For `shader`: the language of `source`; GLSL by default.
             spirv: For `shader`: a SPIR-V module, in place of `source`.
             entry_point: For `shader`: the function that is the entry point of HLSL or SPIR-V; `main` by default.
-            everywhere: For `shader`: also change every other event that uses one of the replaced shaders.
+            everywhere: For `shader`: also change every other event that uses the same module and entry point.
             color: For `flat_color`: red, green, blue and perhaps alpha, from 0 to 1; magenta by default.
             set: For `texture`: the descriptor set; 0 by default.
             binding: For `texture`: the binding.
@@ -1150,6 +1214,8 @@ class Queries:
         highlight_invalid: bool = False,
         flip_y: bool = False,
         experiment_ids: Iterable[int] | None = None,
+        view: int | None = None,
+        sub_draw: int | None = None,
     ) -> results.ExperimentComparison:
         """The picture and the frame's time without and with the experiments, and their difference.
 
@@ -1170,8 +1236,10 @@ class Queries:
             highlight_invalid: Show NaN in red, infinities in green and negative values in blue, over a grey picture.
             flip_y: Put the last row on top, as OpenGL's render targets need.
             experiment_ids: The experiments that "before" goes without; by default all.
+            view: A view of the multiview pass that last drew to the image, in place of `layer`.
+            sub_draw: Stop after this draw of an indirect draw or a multi-draw, from 0.
         """
-        result: results.ExperimentComparison = self._call('compare_experiments', {'resource_id': resource_id, 'event_id': event_id, 'runs': runs, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'channels': channels, 'range': range, 'auto_range': auto_range, 'gamma': gamma, 'highlight_invalid': highlight_invalid, 'flip_y': flip_y, 'experiment_ids': experiment_ids})
+        result: results.ExperimentComparison = self._call('compare_experiments', {'resource_id': resource_id, 'event_id': event_id, 'runs': runs, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'channels': channels, 'range': range, 'auto_range': auto_range, 'gamma': gamma, 'highlight_invalid': highlight_invalid, 'flip_y': flip_y, 'experiment_ids': experiment_ids, 'view': view, 'sub_draw': sub_draw})
         return result
 
     def try_experiment(
@@ -1208,6 +1276,8 @@ class Queries:
         gamma: bool = False,
         highlight_invalid: bool = False,
         flip_y: bool = False,
+        view: int | None = None,
+        sub_draw: int | None = None,
     ) -> results.ExperimentComparison:
         """Adds an experiment, compares the frame without and with it, and undoes it.
 
@@ -1218,11 +1288,12 @@ class Queries:
             first_event: The first of a range of events; by default the frame's first.
             last_event: The last of a range of events, included; by default the frame's last.
             stage: For `shader`: the stage to replace; by default fragment, or compute at a dispatch.
-            source: For `shader`: GLSL or HLSL text.
+            source: For `shader`: GLSL or HLSL text. It gets the macros and the included files that the old module
+                records.
             language: For `shader`: the language of `source`; GLSL by default.
             spirv: For `shader`: a SPIR-V module, in place of `source`.
             entry_point: For `shader`: the function that is the entry point of HLSL or SPIR-V; `main` by default.
-            everywhere: For `shader`: also change every other event that uses one of the replaced shaders.
+            everywhere: For `shader`: also change every other event that uses the same module and entry point.
             color: For `flat_color`: red, green, blue and perhaps alpha, from 0 to 1; magenta by default.
             set: For `texture`: the descriptor set; 0 by default.
             binding: For `texture`: the binding.
@@ -1248,8 +1319,10 @@ class Queries:
             gamma: Take the values as linear light, and apply the sRGB curve.
             highlight_invalid: Show NaN in red, infinities in green and negative values in blue, over a grey picture.
             flip_y: Put the last row on top, as OpenGL's render targets need.
+            view: A view of the multiview pass that last drew to the image, in place of `layer`.
+            sub_draw: Stop after this draw of an indirect draw or a multi-draw, from 0.
         """
-        result: results.ExperimentComparison = self._call('try_experiment', {'kind': kind, 'event_ids': event_ids, 'first_event': first_event, 'last_event': last_event, 'stage': stage, 'source': source, 'language': language, 'spirv': spirv, 'entry_point': entry_point, 'everywhere': everywhere, 'color': color, 'set': set, 'binding': binding, 'element': element, 'image': image, 'state': state, 'file': file, 'also': also, 'output': output, 'resource_id': resource_id, 'event_id': event_id, 'runs': runs, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'channels': channels, 'range': range, 'auto_range': auto_range, 'gamma': gamma, 'highlight_invalid': highlight_invalid, 'flip_y': flip_y})
+        result: results.ExperimentComparison = self._call('try_experiment', {'kind': kind, 'event_ids': event_ids, 'first_event': first_event, 'last_event': last_event, 'stage': stage, 'source': source, 'language': language, 'spirv': spirv, 'entry_point': entry_point, 'everywhere': everywhere, 'color': color, 'set': set, 'binding': binding, 'element': element, 'image': image, 'state': state, 'file': file, 'also': also, 'output': output, 'resource_id': resource_id, 'event_id': event_id, 'runs': runs, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'channels': channels, 'range': range, 'auto_range': auto_range, 'gamma': gamma, 'highlight_invalid': highlight_invalid, 'flip_y': flip_y, 'view': view, 'sub_draw': sub_draw})
         return result
 
     def check_shader(
@@ -1258,6 +1331,7 @@ class Queries:
         stage: str,
         language: Literal['glsl', 'hlsl'] | None = None,
         entry_point: str | None = None,
+        event_id: int | None = None,
     ) -> results.CheckedShader:
         """Compiles GLSL or HLSL, and gives the errors by line.
 
@@ -1268,8 +1342,10 @@ class Queries:
             stage: Such as `vertex`, `fragment` (or `pixel`) or `compute`.
             language: GLSL by default.
             entry_point: The function that is the entry point of HLSL; `main` by default.
+            event_id: An event whose shader of this stage the text is an edit of. It gets that module's macros and
+                included files.
         """
-        result: results.CheckedShader = self._call('check_shader', {'source': source, 'stage': stage, 'language': language, 'entry_point': entry_point})
+        result: results.CheckedShader = self._call('check_shader', {'source': source, 'stage': stage, 'language': language, 'entry_point': entry_point, 'event_id': event_id})
         return result
 
     def get_metrics(
@@ -1369,6 +1445,10 @@ class Queries:
         last_event: int | None = None,
         after_tests: bool = False,
         wireframe: bool = False,
+        mip: int | None = None,
+        layer: int | None = None,
+        view: int | None = None,
+        sub_draw: int | None = None,
     ) -> results.Overdraw:
         """Counts the fragments at each pixel of a render target, and gives a heat map.
 
@@ -1380,8 +1460,12 @@ class Queries:
             last_event: The last of a range of events, included; by default the frame's last.
             after_tests: Count only the fragments that pass the depth and stencil tests.
             wireframe: Count the fragments of the primitives' edges.
+            mip: The target's mip level; by default the one that is drawn to most.
+            layer: One layer of the target's image; by default all that the draws can reach.
+            view: One view of a multiview pass, in place of `layer`.
+            sub_draw: One draw of an indirect draw or a multi-draw, from 0. That must be the only draw chosen.
         """
-        result: results.Overdraw = self._call('analyze_overdraw', {'sample_count': sample_count, 'resource_id': resource_id, 'event_ids': event_ids, 'first_event': first_event, 'last_event': last_event, 'after_tests': after_tests, 'wireframe': wireframe})
+        result: results.Overdraw = self._call('analyze_overdraw', {'sample_count': sample_count, 'resource_id': resource_id, 'event_ids': event_ids, 'first_event': first_event, 'last_event': last_event, 'after_tests': after_tests, 'wireframe': wireframe, 'mip': mip, 'layer': layer, 'view': view, 'sub_draw': sub_draw})
         return result
 
     def analyze_bandwidth(

@@ -18,9 +18,11 @@ class AccelerationBuilds(TypedDict):
     builds: list[StructureBuild]
     note: str | None
     """Why instances are missing."""
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
-ActionDetails = TypedDict('ActionDetails', {'event_id': 'int', 'name': 'str', 'flags': "list[Literal['Clear', 'Drawcall', 'Dispatch', 'MeshDispatch', 'CmdList', 'SetMarker', 'PushMarker', 'PopMarker', 'Present', 'MultiAction', 'Copy', 'Resolve', 'GenMips', 'PassBoundary', 'DispatchRay', 'BuildAccStruct', 'Indexed', 'Instanced', 'Auto', 'Indirect', 'ClearColor', 'ClearDepthStencil', 'BeginPass', 'EndPass', 'CommandBufferBoundary']]", 'num_indices': 'int | None', 'num_instances': 'int | None', 'index_offset': 'int | None', 'base_vertex': 'int | None', 'vertex_offset': 'int | None', 'instance_offset': 'int | None', 'sub_draws': 'list[DrawArguments]', 'group_counts': 'list[list[int]]', 'indirect': 'IndirectSource | None', 'outputs': 'list[int]', 'depth_output': 'int | None', 'copy_source': 'int | None', 'labels': 'list[str]', 'pass': 'str | None', 'parent_event_id': 'int | None', 'previous_event_id': 'int | None', 'next_event_id': 'int | None', 'children_count': 'int', 'note': 'str | None'})
+ActionDetails = TypedDict('ActionDetails', {'event_id': 'int', 'name': 'str', 'flags': "list[Literal['Clear', 'Drawcall', 'Dispatch', 'MeshDispatch', 'CmdList', 'SetMarker', 'PushMarker', 'PopMarker', 'Present', 'MultiAction', 'Copy', 'Resolve', 'GenMips', 'PassBoundary', 'DispatchRay', 'BuildAccStruct', 'Indexed', 'Instanced', 'Auto', 'Indirect', 'ClearColor', 'ClearDepthStencil', 'BeginPass', 'EndPass', 'CommandBufferBoundary']]", 'num_indices': 'int | None', 'num_instances': 'int | None', 'index_offset': 'int | None', 'base_vertex': 'int | None', 'vertex_offset': 'int | None', 'instance_offset': 'int | None', 'sub_draws': 'list[DrawArguments]', 'group_counts': 'list[list[int]]', 'indirect': 'IndirectSource | None', 'outputs': 'list[int]', 'depth_output': 'int | None', 'copy_source': 'int | None', 'labels': 'list[str]', 'pass': 'str | None', 'parent_event_id': 'int | None', 'previous_event_id': 'int | None', 'next_event_id': 'int | None', 'children_count': 'int', 'note': 'str | None', 'limitations': 'NotRequired[list[str]]'})
 
 
 class ActionKind(TypedDict):
@@ -167,6 +169,8 @@ class AllocatorResult(TypedDict):
 class AllocatorResults(TypedDict):
     """How each allocator fared with the file's allocations."""
     allocators: list[AllocatorResult]
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class Anomaly(TypedDict):
@@ -200,6 +204,8 @@ class Bandwidth(TypedDict):
     """Attachments that a tile-based GPU would move for nothing."""
     note: str
     notes: list[str]
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class BandwidthBreakdown(TypedDict):
@@ -319,7 +325,9 @@ class BufferData(TypedDict):
     bytes_read: int
     data: bytes
     values: NDArray[Any] | None
-    """A row for each value of `format`."""
+    """A row for each value of `format`, with the channels that it stores. A compressed block is a grid of texels."""
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class BufferEntry(TypedDict):
@@ -432,6 +440,12 @@ class ConstantBuffer(TypedDict):
     byte_offset: int | None
     """With the dynamic offset added."""
     is_used: bool
+    array_size: int | None
+    """The blocks that the shader declares: 1 unless it is an array, and null for an array with no fixed length."""
+    bindings: list[BoundDescriptor]
+    """Each element that holds a buffer. `get_cbuffer_contents` takes its `element`."""
+    is_truncated: NotRequired[bool]
+    """Whether `limit` left some of them out."""
 
 
 class ConstantValues(TypedDict):
@@ -440,6 +454,8 @@ class ConstantValues(TypedDict):
     stage: Literal['vertex', 'tessellation_control', 'tessellation_evaluation', 'geometry', 'fragment', 'compute', 'task', 'mesh', 'ray_generation', 'any_hit', 'closest_hit', 'miss', 'intersection', 'callable']
     cbuffer_index: int
     cbuffer_name: str
+    element: int
+    """Which block of an array of them."""
     source: Literal['buffer', 'inline_block', 'push_constants', 'specialization']
     resource_id: int | None
     byte_offset: int | None
@@ -448,6 +464,8 @@ class ConstantValues(TypedDict):
     variables: list[ShaderVariable]
     note: str | None
     """Says so if the block is larger than what is bound or pushed."""
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class DefragmentationResult(TypedDict):
@@ -489,6 +507,12 @@ class Disassembly(TypedDict):
     """The language that the module says it was compiled from."""
     source_files: list[str]
     """The names of the embedded files."""
+    macros: list[str]
+    """What the module says its compiler was given with `-D`, as `NAME=VALUE`. An edit of the source keeps them."""
+    is_editable: bool
+    """Whether `add_experiment` makes the same shader of this text, so that it can be edited."""
+    edit_notes: list[str]
+    """Why it cannot be edited, or what an edit may lose."""
     total_lines: int
     disassembly: str
     spirv: bytes | None
@@ -513,7 +537,7 @@ class DrawCallState(TypedDict):
     event_id: int
     action_name: str
     vertex_count: int | None
-    """Null unless it is one draw whose arguments are in the call; `get_action` reads the others."""
+    """Null unless it is one draw whose arguments are in the call, or `sub_draw` is given."""
     instance_count: int | None
     topology: str
     blend: BlendSummary
@@ -527,6 +551,8 @@ class DrawCallState(TypedDict):
     depth_target: RenderTarget | None
     shaders: dict[str, ShaderSummary]
     warnings: list[str]
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class DrawDiff(TypedDict):
@@ -565,6 +591,8 @@ class DrawExplanation(TypedDict):
     covered_by: int | None
     """For `overdrawn`: the first event to cover one of its pixels."""
     notes: list[str]
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class DrawRun(TypedDict):
@@ -599,6 +627,8 @@ class DriverCounterList(TypedDict):
     """The counters that the replaying driver offers through `VK_KHR_performance_query`."""
     counters: list[DriverCounter]
     """Empty if the driver lacks the extension, or keeps it from this user."""
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class EventDetails(TypedDict):
@@ -664,6 +694,8 @@ class ExperimentComparison(TypedDict):
     after: bytes | None
     difference: bytes | None
     """Each channel's change, with the greatest shown at full brightness. A change of alpha is grey."""
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class ExperimentEntry(TypedDict):
@@ -685,6 +717,8 @@ class ExperimentList(TypedDict):
     """All that are now in force."""
     notes: list[str]
     """Why answers under them may be wrong."""
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class ExportedAllocations(TypedDict):
@@ -700,16 +734,20 @@ class ExportedMetrics(TypedDict):
     count: int
     """The entries that were written."""
     notes: list[str]
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class ExportedTextures(TypedDict):
     """The images of a draw that were written to a folder, and those that could not be."""
     event_id: int
     exported_count: int
-    exported: list[SavedTexture]
+    exported: list[SavedTexture2]
     skipped_count: int
     skipped: list[SkippedTexture]
     """Those whose format vkreel cannot decode."""
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class FieldCounts(TypedDict):
@@ -785,6 +823,8 @@ class FrameReport(TypedDict):
     costliest_passes: list[TimedPass]
     notes: list[str]
     """Also names each check that could not be made."""
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class Histogram(TypedDict):
@@ -808,6 +848,8 @@ class Hop(TypedDict):
     resource_name: str
     mip: int
     layer: int
+    sample: int | None
+    aspect: Literal['color', 'depth', 'stencil', 'plane0', 'plane1', 'plane2']
     x: int
     y: int
     value: PixelValue
@@ -865,6 +907,8 @@ class InvalidValues(TypedDict):
     affected_targets: list[AffectedTarget]
     """The floating-point images that hold such values after they are last written."""
     notes: list[str]
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class MemoryAlias(TypedDict):
@@ -1092,7 +1136,9 @@ class Mesh(TypedDict):
     vertex_ids: NDArray[Any]
     """The number of each row's vertex in the vertex buffers."""
     indices: NDArray[Any]
-    """Rows, in the draw's order. 4294967295 restarts a strip."""
+    """Rows, in the draw's order. 4294967295 restarts a strip, and 4294967294 is an index outside its buffer."""
+    missing_indices: int
+    """How many lie past the end of the index buffer, or have none. Their primitives are left out."""
     triangles: NDArray[Any]
     """Three rows for each triangle, with strips and fans unrolled. Empty for points and lines."""
     positions: NDArray[Any] | None
@@ -1103,6 +1149,10 @@ class Mesh(TypedDict):
     uvs: NDArray[Any] | None
     attributes: list[MeshAttribute]
     output_path: str | None
+    notes: list[str]
+    """What the draw reads outside its buffers."""
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class MeshAttribute(TypedDict):
@@ -1114,7 +1164,9 @@ class MeshAttribute(TypedDict):
     role: Literal['position', 'normal', 'uv'] | None
     """What it was taken for."""
     values: NDArray[Any]
-    """Zeros where a vertex lies outside its buffer."""
+    """NaN in `missing_rows`, or 0 for integers."""
+    missing_rows: NDArray[Any]
+    """The rows whose vertex lies past the end of its buffer, or has no buffer."""
 
 
 class MessageList(TypedDict):
@@ -1134,6 +1186,8 @@ class Metrics(TypedDict):
     entries: list[MetricsEntry]
     """In the frame's order. A pass is measured whole if any of its events is chosen."""
     notes: list[str]
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class MetricsEntry(TypedDict):
@@ -1168,7 +1222,7 @@ class Modification(TypedDict):
     kind: Literal['clear', 'draw', 'copy', 'resolve', 'storage_write', 'discard']
     """After a `discard`, which is a load or store operation `DONT_CARE`, the program cannot rely on the value. A `storage_write` is listed for each shader that writes the image anywhere."""
     passed: bool
-    failure_reasons: list[Literal['depth_clipped', 'backface_culled', 'scissor_clipped', 'shader_discarded', 'sample_masked', 'depth_bounds_failed', 'stencil_test_failed', 'depth_test_failed']]
+    failure_reasons: list[Literal['user_clipped', 'depth_clipped', 'backface_culled', 'discard_rectangle', 'scissor_clipped', 'sample_masked', 'shader_discarded', 'depth_bounds_failed', 'stencil_test_failed', 'depth_test_failed']]
     """The first test that rejected it. Culled faces are listed only for a draw that has no other at the pixel."""
     pixel_changed: bool
     fragment_index: int
@@ -1176,11 +1230,13 @@ class Modification(TypedDict):
     primitive_id: int | None
     instance_index: int | None
     """As `gl_InstanceIndex`, in a draw that may have several."""
+    sub_draw: int | None
+    """In an indirect draw or a multi-draw that may have several."""
     pre_value: PixelValue
     shader_output: PixelValue | None
     post_value: PixelValue
     is_computed: bool
-    """Whether `post_value` was worked out from the shader's output, as it is between the fragments of one draw."""
+    """Whether `passed` and `post_value` are estimates, as they are in a draw with over 512 fragments at the pixel."""
     source_id: int | None
     """What a copy or a resolve read."""
 
@@ -1216,6 +1272,9 @@ class Overdraw(TypedDict):
     size: list[int]
     main_resolution: list[int]
     """The same as `size`."""
+    mip: int
+    layers: list[int]
+    """Those that were counted. Each has pixels of its own."""
     total_draws_analyzed: int
     """To any target."""
     total_fragments: int
@@ -1238,9 +1297,11 @@ class Overdraw(TypedDict):
     note: str
     notes: list[str]
     counts: NDArray[Any]
-    """Rows of counts. The layers and views of a pass add up."""
+    """Rows of counts. Of several layers or views, each is the greatest."""
     heat_map: bytes
     """A PNG file: black for 0, then blue, green, yellow and red, and white from 10 on."""
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class OverdrawnPixel(TypedDict):
@@ -1310,6 +1371,8 @@ class PassTimings(TypedDict):
     entries: list[TimedDraw]
     """Empty for `pass`."""
     note: str
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class PassTraffic(TypedDict):
@@ -1373,6 +1436,8 @@ class Pixel(TypedDict):
     """The same as 32-bit words: integers as they are, and floats as their bits."""
     rgba_srgb: RgbaReal | None
     """The values as stored, if the format is sRGB."""
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class PixelModifications(TypedDict):
@@ -1385,16 +1450,22 @@ class PixelModifications(TypedDict):
     sample: int | None
     count: int
     modifications: list[Modification]
+    doubtful_events: list[int]
+    """The events at which the history fails one of its own checks. `notes` say what cannot be trusted there."""
     notes: list[str]
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class PixelTrace(TypedDict):
     """The way from a pixel back to the draws of the scene behind it."""
     draws: list[int]
-    """The scene's draws that the pixel comes from: first those on the path through the largest images, latest first."""
+    """The scene's draws that the pixel comes from: first those on the path through the largest colour images, latest first."""
     hops: list[Hop]
     """A tree, in which each hop is followed by those that it read."""
     notes: list[str]
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class PixelValue(TypedDict):
@@ -1411,10 +1482,13 @@ PlacedResource = TypedDict('PlacedResource', {'id': 'int', 'kind': "Literal['buf
 
 
 class PostAttribute(TypedDict):
-    """One input or output of those vertices, which takes `comp_count` columns."""
+    """One input or output of a draw's vertices, which takes `comp_count` columns. A struct gives one for each member."""
     name: str
     var_type: Literal['bool', 'int', 'uint', 'float', 'address']
+    bits: int
+    """Of each component: 64, or else 32."""
     comp_count: int
+    """An array goes element by element, and a matrix column by column."""
     offset: int
     """Its first column in `vertices`."""
     location: int | None
@@ -1422,27 +1496,41 @@ class PostAttribute(TypedDict):
     """SPIR-V's name for a built-in, such as `Position`."""
     format: str | None
     """For `vsin`."""
+    type_name: str | None
+    """For an output, as GLSL names it."""
 
 
 class PostVertices(TypedDict):
     """The vertices of a draw at one stage of the pipeline."""
     event_id: int
     stage: Literal['vertex', 'vsin', 'vsout', 'gsout']
+    view: int | None
+    """Null outside a multiview pass."""
+    stream: int | None
+    """The stream that is given, after a geometry shader."""
+    streams: list[int]
+    """All that the geometry shader emits to."""
     topology: str
     """Of the draw's input."""
+    output_topology: str
+    """Of this stage's vertices."""
     attributes: list[PostAttribute]
     """The position first."""
     vertex_stride: int
-    """The bytes of a vertex, at four a component."""
+    """The bytes of a vertex, at four a component, or eight for one of 64 bits."""
     total_vertices: int
     returned_vertices: int
-    vertices: NDArray[Any]
-    """A row for each vertex, in the draw's order, with all its components. One that was not shaded is all NaN."""
+    vertices: NDArray[Any] | list[list[float]]
+    """A row for each vertex with all its components: in the draw's order, as a geometry shader emitted them, or each of a tessellated patch once. What was not shaded, or lies outside its buffer, is NaN. With 64-bit integers among the components, the rows are lists."""
     positions: NDArray[Any]
     """In clip space. Empty for `vsin`."""
     triangles: NDArray[Any]
-    """Three rows for each triangle. Empty for points and lines, and for `gsout`."""
+    """Three rows for each triangle."""
+    lines: NDArray[Any]
+    """Two rows for each line."""
     notes: list[str]
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class PrecisionIssues(TypedDict):
@@ -1521,6 +1609,8 @@ class RayTracingState(TypedDict):
     """Those that are not empty."""
     note: str | None
     """Why tables or records are missing."""
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class Rectangle(TypedDict):
@@ -1554,6 +1644,8 @@ class RegionSample(TypedDict):
     statistics: RgbaChannelSummary
     """Of the finite values."""
     diagnosis_hint: str | None
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class RenderTarget(TypedDict):
@@ -1699,10 +1791,29 @@ class SavedTargets(TypedDict):
     """The render target that was written to a file, as a list of one."""
     event_id: int
     count: int
-    saved: list[SavedTexture]
+    saved: list[SavedTexture2]
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class SavedTexture(TypedDict):
+    """An image, and the file that it was written to."""
+    status: str
+    event_id: int
+    resource_id: int
+    name: str
+    type: Literal['color', 'depth', 'stencil', 'plane0', 'plane1', 'plane2']
+    """`color`, `depth`, `stencil`, or a plane."""
+    size: list[int]
+    format: str
+    mip: int
+    file_type: str
+    output_path: str
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
+
+
+class SavedTexture2(TypedDict):
     """An image, and the file that it was written to."""
     status: str
     event_id: int
@@ -1780,6 +1891,8 @@ class ShaderReflection(TypedDict):
     capabilities: list[str]
     can_discard: bool
     """Whether the code can discard a fragment."""
+    can_store: bool
+    """Whether the code can write a buffer or an image, through a descriptor or an address."""
     precision: PrecisionUse
     constant_blocks: list[ConstantBuffer]
     """The slots that `get_cbuffer_contents` takes."""
@@ -1840,8 +1953,10 @@ class ShaderTrace(TypedDict):
     shader_resource_id: int
     entry_point: str
     pixel: list[int] | None
+    sample: int | None
+    """The one that was followed, of a multisampled pixel."""
     primitive_id: int | None
-    failure_reason: Literal['depth_clipped', 'backface_culled', 'scissor_clipped', 'shader_discarded', 'sample_masked', 'depth_bounds_failed', 'stencil_test_failed', 'depth_test_failed'] | None
+    failure_reason: Literal['user_clipped', 'depth_clipped', 'backface_culled', 'discard_rectangle', 'scissor_clipped', 'sample_masked', 'shader_discarded', 'depth_bounds_failed', 'stencil_test_failed', 'depth_test_failed'] | None
     """Why the fragment was not written."""
     is_discarded: bool
     output_rgba: RgbaReal | None
@@ -1863,6 +1978,8 @@ class ShaderTrace(TypedDict):
     source_files: list[SourceFile]
     """The text that the steps' lines refer to, if the module holds it."""
     notes: list[str]
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class ShaderVariable(TypedDict):
@@ -1954,7 +2071,7 @@ class StackFrame(TypedDict):
 class StageCount(TypedDict):
     """The samples of a draw that are left after one stage."""
     name: str
-    """`rasterized`, and then the verdict that each stage stands for."""
+    """`rasterized`, and then the verdict that each stage stands for. A draw that has those stages also has `unclipped` before its clip and cull distances, and `depth_bounds`."""
     count: int
 
 
@@ -2088,6 +2205,8 @@ class TextureData(TypedDict):
     """The bytes in a row of texels or, in a compressed format, of the blocks that the region touches."""
     data: bytes
     """The rows, tightly packed."""
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class TextureEntry(TypedDict):
@@ -2123,6 +2242,8 @@ class TextureImage(TypedDict):
     range: list[float] | None
     """The values shown as black and as white, unless they are the usual ones."""
     png: bytes
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class TextureList(TypedDict):
@@ -2145,6 +2266,8 @@ class TexturePixels(TypedDict):
     """The channels that are NaN, infinite or negative."""
     anomalies: list[Anomaly]
     """The first 20 of them."""
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class TextureStats(TypedDict):
@@ -2172,6 +2295,8 @@ class TextureStats(TypedDict):
     """For each layer or depth slice, where several are covered."""
     histogram: Histogram | None
     warnings: list[str]
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class TimedDraw(TypedDict):

@@ -15,6 +15,12 @@ impl Surroundings<'_> {
     }
 }
 
+pub fn clear_ignores_the_view_mask(_: &Surroundings<'_>, pass: &mut Pass) {
+    if pass.view_mask != 0 {
+        pass.view_mask = (1 << pass.view_layers()) - 1;
+    }
+}
+
 pub fn clipping_loses_the_view(_: &Surroundings<'_>, pass: &mut Pass) {
     let Some(last_view) = pass.view_mask.checked_ilog2() else {
         return;

@@ -38,6 +38,7 @@ macro_rules! driver_faults {
 }
 
 const DRIVER_FAULTS: &[DriverFault] = driver_faults! {
+    clear_ignores_the_view_mask,
     clipping_loses_the_view,
     depth_bounds_write_uncovered_pixels,
     depth_of_samples_is_mirrored,

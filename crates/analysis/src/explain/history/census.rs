@@ -8,6 +8,7 @@ use vkreel_editing::{Measurements, Reading, RunStep, Setup};
 use vkreel_shader::{Detail, FragmentKey, Identity, Instrumented, Invocation, LogBuffer, ResourceKind, Stage};
 use vulkanalia::vk;
 
+use super::counterparts::{counterparts, depth_of, primitive_of};
 use super::fragments::{Fragment, Shaded, color_at};
 use super::kinds::FailureReason as Reason;
 use super::logger::{Choice, Order, PixelLogger, without_depth_clipping};
@@ -281,7 +282,7 @@ impl Census {
                     }),
             );
         }
-        // Clipping moves edges a little, so a primitive may cover the sample only when it is clipped.
+        // At an outer edge, a primitive may cover the sample only when it is clipped.
         all.extend(fragments.into_iter().flatten());
         if self.choice.order == Order::Identities {
             all.sort_by_key(|it| primitive_of(&it.identity));
@@ -294,14 +295,6 @@ fn built_in_output(layout: &Instrumented, invocation: &Invocation, name: &str) -
     let mut outputs = layout.outputs.iter().zip(&invocation.outputs);
     let (_, value) = outputs.find(|(output, _)| output.built_in.as_deref() == Some(name))?;
     value.numbers().first().copied()
-}
-
-fn primitive_of(identity: &Identity) -> [Option<u32>; 3] {
-    [identity.draw_index, identity.instance_index, identity.primitive]
-}
-
-fn depth_of(identity: &Identity) -> f64 {
-    identity.frag_coord.map_or(0.0, |position| position[2].into())
 }
 
 /// A fragment for each invocation, and the function that gave their keys. A key holds no more than it takes to tell
@@ -339,30 +332,4 @@ fn identified(
         ..Fragment::default()
     };
     (invocations.iter().map(fragment).collect(), key_of)
-}
-
-/// For each of `all`, its index among `some`, which more clipping has left. Of several that a primitive has, it is the
-/// nearest in depth.
-fn counterparts(all: &[Invocation], some: impl Iterator<Item = Identity>) -> Vec<Option<usize>> {
-    let mut unmatched = FxHashMap::<_, Vec<usize>>::default();
-    for (index, it) in all.iter().enumerate() {
-        unmatched
-            .entry((primitive_of(&it.identity), it.identity.front_facing))
-            .or_default()
-            .push(index);
-    }
-    let mut found = vec![None; all.len()];
-    for (index, identity) in some.enumerate() {
-        let candidates = unmatched
-            .entry((primitive_of(&identity), identity.front_facing))
-            .or_default();
-        let distance = |at: usize| (depth_of(&all[candidates[at]].identity) - depth_of(&identity)).abs();
-        let exact = (0..candidates.len()).find(|at| distance(*at) == 0.0);
-        if let Some(at) =
-            exact.or_else(|| (0..candidates.len()).min_by(|one, other| distance(*one).total_cmp(&distance(*other))))
-        {
-            found[candidates.remove(at)] = Some(index);
-        }
-    }
-    found
 }

@@ -1,6 +1,7 @@
 //! Why a pixel has its value.
 
 mod census;
+mod counterparts;
 mod estimates;
 mod fragments;
 mod judging;

@@ -1,6 +1,9 @@
 //! What a step can time, count and read.
 
+use std::borrow::Cow;
+
 use vkreel_commands::Attachment;
+use vkreel_frame::values::Named;
 use vkreel_frame::{QueryError, Result};
 use vulkanalia::prelude::v1_0::*;
 
@@ -75,7 +78,14 @@ impl RunStep<'_, '_, '_> {
     pub fn count_samples(&mut self, setup: &Setup) -> Result<QuerySlot> {
         self.out.pause_feedback()?;
         let slot = self.begin_query(QueryKind::Samples)?;
-        self.run_as(setup)?;
+        let mut setup = Cow::Borrowed(setup);
+        // SwiftShader's queries see the depth bounds test only beside a depth test, so it gets one that does nothing.
+        if setup.fixed.depth.bounds_enable && !setup.fixed.depth.depth_enable {
+            let depth = &mut setup.to_mut().fixed.depth;
+            (depth.depth_enable, depth.depth_write_mask) = (true, false);
+            depth.depth_function = Named(vk::CompareOp::ALWAYS);
+        }
+        self.run_as(&setup)?;
         self.end_count(slot);
         Ok(slot)
     }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_editing::{Measurements, Reading, RunStep, Setup};
 use vkreel_shader::{Detail, FragmentKey, Identity, Instrumented, Invocation, LogBuffer, ResourceKind, Stage};
 use vulkanalia::vk;
@@ -176,14 +176,15 @@ impl Census {
         let real = log(Run::Real);
         let shading = if real.is_some() { Run::Real } else { Run::Rasterized };
         let mut shaded = FxHashMap::<_, VecDeque<_>>::default();
-        for invocation in real.as_ref().unwrap_or(&rasterized) {
-            shaded
-                .entry(key_of(&invocation.identity))
-                .or_default()
-                .push_back(invocation);
+        for fragment in &mut fragments {
+            fragment.failure = self.rejection_before_shading(site, fragment);
+        }
+        let invocations = real.as_ref().unwrap_or(&rasterized);
+        let keys = self.keys_among(&fragments, invocations.iter().map(|it| key_of(&it.identity)).collect());
+        for (key, invocation) in keys.into_iter().zip(invocations) {
+            shaded.entry(key).or_default().push_back(invocation);
         }
         for (fragment, rehearsed) in fragments.iter_mut().zip(&rasterized) {
-            fragment.failure = self.rejection_before_shading(site, fragment);
             let invocation = shaded.get_mut(&fragment.key).and_then(VecDeque::pop_front);
             if let Some((invocation, layout)) = invocation.zip(self.logs[shading as usize].as_ref()) {
                 fragment.is_logged = true;
@@ -205,6 +206,20 @@ impl Census {
             fragments.retain(|it| !is_culled(it));
         }
         fragments
+    }
+
+    /// The keys of the fragments that were shaded. SwiftShader gives a shader another depth if the first sample is masked,
+    /// so where a hash is unknown and every fragment was shaded, they are told by their order.
+    fn keys_among(&self, fragments: &[Fragment], logged: Vec<FragmentKey>) -> Vec<FragmentKey> {
+        let known = FxHashSet::from_iter(fragments.iter().map(|it| it.key));
+        let reaching = Vec::from_iter(fragments.iter().filter(|it| it.failure.is_none()).map(|it| it.key));
+        let has_stranger = logged
+            .iter()
+            .any(|key| key.position_hash.is_some() && !known.contains(key));
+        match has_stranger && self.choice.order == Order::Log && reaching.len() == logged.len() {
+            true => reaching,
+            false => logged,
+        }
     }
 
     fn rejection_before_shading(&self, site: &Site, fragment: &Fragment) -> Option<Reason> {

@@ -4,7 +4,6 @@
 //! pixel gets its old values back, and the draw runs as it is.
 
 use vkreel_editing::{Measurements, QuerySlot, Reading, RunStep, Setup};
-use vulkanalia::vk;
 
 use super::census::Census;
 use super::fragments::Fragment;
@@ -13,7 +12,6 @@ use super::logger::PixelLogger;
 use super::site::{Site, Stored};
 use crate::Result;
 use crate::model::Subpass;
-use crate::values::Named;
 
 /// More than a stand-in's table takes.
 pub(super) const TABLE_BYTES: u64 = 4096;
@@ -57,16 +55,6 @@ fn with_only(setup: &Setup, tests: &[Reason]) -> Setup {
     fixed.stencil.stencil_enable &= tests.contains(&Reason::StencilTestFailed);
     fixed.depth.depth_enable &= tests.contains(&Reason::DepthTestFailed);
     fixed.multisample.alpha_to_coverage &= tests.contains(&Reason::SampleMasked);
-    with_counted_bounds(setup)
-}
-
-/// SwiftShader's queries see the depth bounds test only beside a depth test, so it gets one that does nothing.
-fn with_counted_bounds(mut setup: Setup) -> Setup {
-    let depth = &mut setup.fixed.depth;
-    if depth.bounds_enable && !depth.depth_enable {
-        (depth.depth_enable, depth.depth_write_mask) = (true, false);
-        depth.depth_function = Named(vk::CompareOp::ALWAYS);
-    }
     setup
 }
 
@@ -81,7 +69,7 @@ pub(super) fn record_trials(
     let Some(setup) = step.repeatable_setup()? else {
         return step.keep().map(|()| Vec::new());
     };
-    let mut setup = with_counted_bounds(setup.with_scissor(census.choice.scissor));
+    let mut setup = setup.with_scissor(census.choice.scissor);
     if site.sample.is_some() {
         // The stand-in masks the other samples. SwiftShader has no `FragCoord.z` if the pipeline masks the first.
         setup.fixed.multisample.sample_mask = u32::MAX;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use vkreel_editing::{Measurements, Reading, RunStep, Setup};
 use vkreel_shader::{Detail, FragmentKey, Identity, Instrumented, Invocation, LogBuffer, ResourceKind, Stage};
 use vulkanalia::vk;
@@ -208,15 +208,11 @@ impl Census {
         fragments
     }
 
-    /// The keys of the fragments that were shaded. SwiftShader gives a shader another depth if the first sample is masked,
-    /// so where a hash is unknown and every fragment was shaded, they are told by their order.
+    /// The keys of the fragments that were shaded. Where all of them were, in order, that tells them apart better than a
+    /// hash: SwiftShader gives a shader another depth if the first sample is masked.
     fn keys_among(&self, fragments: &[Fragment], logged: Vec<FragmentKey>) -> Vec<FragmentKey> {
-        let known = FxHashSet::from_iter(fragments.iter().map(|it| it.key));
         let reaching = Vec::from_iter(fragments.iter().filter(|it| it.failure.is_none()).map(|it| it.key));
-        let has_stranger = logged
-            .iter()
-            .any(|key| key.position_hash.is_some() && !known.contains(key));
-        match has_stranger && self.choice.order == Order::Log && reaching.len() == logged.len() {
+        match self.choice.order == Order::Log && reaching.len() == logged.len() {
             true => reaching,
             false => logged,
         }

@@ -72,6 +72,15 @@ fn shrunk_cases_agree_with_the_model() {
             .map(|it| it.unwrap().path().display().to_string()),
     );
     files.sort();
+    files.retain(|file| {
+        let said = Command::new(GENERATOR).args(["program", file]).output().unwrap().stderr;
+        let is_lacking = String::from_utf8_lossy(&said).contains("the driver lacks");
+        if is_lacking {
+            let name = Path::new(file).file_stem().unwrap();
+            skip_part(&format!("{}: the driver lacks a feature", name.display()));
+        }
+        !is_lacking
+    });
     let arguments = Vec::from_iter(["check"].into_iter().chain(files.iter().map(String::as_str)));
     generator(&arguments, 0);
 }

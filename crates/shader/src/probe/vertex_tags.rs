@@ -4,12 +4,10 @@
 //! after the vertex shader, and its first two coordinates after tessellation. The mark is 0 unless the vertex is
 //! selected, and else has the index of the patch's first vertex, since some drivers number patches anew within a draw.
 
-use rspirv::spirv::{
-    self, AddressingModel, BuiltIn, Capability, Decoration, ExecutionMode, MemoryModel, Op, StorageClass,
-};
+use rspirv::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
 
 use super::Selection;
-use crate::module::{Id, Instruction, string_words};
+use crate::module::Id;
 use crate::rewrite::Editor;
 use crate::{EntryPoint, Module, ScalarKind, ShaderError, Stage};
 
@@ -22,28 +20,14 @@ impl Module {
     /// A geometry shader `main` that takes triangles or lines and emits nothing. Logging it tells how they are joined.
     pub fn empty_geometry_shader(takes_triangles: bool) -> Result<Self, ShaderError> {
         use ExecutionMode::{InputLines, Invocations, OutputLineStrip, OutputVertices, Triangles};
-        let [main, void, signature, label] = [1, 2, 3, 4];
-        let memory_model = [AddressingModel::Logical as u32, MemoryModel::GLSL450 as u32];
-        let entry_point = [vec![spirv::ExecutionModel::Geometry as u32, main], string_words("main")];
         let input = if takes_triangles { Triangles } else { InputLines };
-        let code = [
-            Instruction::statement(Op::Capability, &[Capability::Geometry as u32]),
-            Instruction::statement(Op::MemoryModel, &memory_model),
-            Instruction::statement(Op::EntryPoint, &entry_point.concat()),
-            Instruction::statement(Op::ExecutionMode, &[main, input as u32]),
-            Instruction::statement(Op::ExecutionMode, &[main, Invocations as u32, 1]),
-            Instruction::statement(Op::ExecutionMode, &[main, OutputLineStrip as u32]),
-            Instruction::statement(Op::ExecutionMode, &[main, OutputVertices as u32, 2]),
-            Instruction::new(Op::TypeVoid, 0, void, &[]),
-            Instruction::new(Op::TypeFunction, 0, signature, &[void]),
-            Instruction::new(Op::Function, void, main, &[0, signature]),
-            Instruction::new(Op::Label, 0, label, &[]),
-            Instruction::statement(Op::Return, &[]),
-            Instruction::statement(Op::FunctionEnd, &[]),
+        let modes: [&[u32]; 4] = [
+            &[input as u32],
+            &[Invocations as u32, 1],
+            &[OutputLineStrip as u32],
+            &[OutputVertices as u32, 2],
         ];
-        let mut words = vec![spirv::MAGIC_NUMBER, 0x1_0000, 0, label + 1, 0];
-        code.iter().for_each(|instruction| instruction.write(&mut words));
-        Self::from_words(&words)
+        Self::empty_shader(Capability::Geometry, ExecutionModel::Geometry, &modes)
     }
 }
 

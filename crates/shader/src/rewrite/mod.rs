@@ -19,22 +19,37 @@ const MAX_OUTPUT_ARRAY: u64 = 128;
 impl Module {
     /// A fragment shader `main` that does nothing: the one to rewrite for a pipeline that has none.
     pub fn empty_fragment_shader() -> Result<Self, ShaderError> {
-        // It is assembled here, since starting the compiler takes longer than most queries.
+        let origin: &[u32] = &[ExecutionMode::OriginUpperLeft as u32];
+        Self::empty_shader(spirv::Capability::Shader, spirv::ExecutionModel::Fragment, &[origin])
+    }
+
+    /// Each mode comes with its operands. It is assembled here, since starting the compiler takes longer than most queries.
+    pub(crate) fn empty_shader(
+        capability: spirv::Capability,
+        model: spirv::ExecutionModel,
+        modes: &[&[u32]],
+    ) -> Result<Self, ShaderError> {
         let [main, void, signature, label] = [1, 2, 3, 4];
         let name = u32::from_le_bytes(*b"main");
         let memory_model = [AddressingModel::Logical as u32, MemoryModel::GLSL450 as u32];
-        let code = [
-            Instruction::statement(Op::Capability, &[spirv::Capability::Shader as u32]),
+        let mut code = vec![
+            Instruction::statement(Op::Capability, &[capability as u32]),
             Instruction::statement(Op::MemoryModel, &memory_model),
-            Instruction::statement(Op::EntryPoint, &[spirv::ExecutionModel::Fragment as u32, main, name, 0]),
-            Instruction::statement(Op::ExecutionMode, &[main, ExecutionMode::OriginUpperLeft as u32]),
+            Instruction::statement(Op::EntryPoint, &[model as u32, main, name, 0]),
+        ];
+        code.extend(
+            modes
+                .iter()
+                .map(|mode| Instruction::statement(Op::ExecutionMode, &[&[main], *mode].concat())),
+        );
+        code.extend([
             Instruction::new(Op::TypeVoid, 0, void, &[]),
             Instruction::new(Op::TypeFunction, 0, signature, &[void]),
             Instruction::new(Op::Function, void, main, &[0, signature]),
             Instruction::new(Op::Label, 0, label, &[]),
             Instruction::statement(Op::Return, &[]),
             Instruction::statement(Op::FunctionEnd, &[]),
-        ];
+        ]);
         let mut words = vec![spirv::MAGIC_NUMBER, 0x1_0000, 0, label + 1, 0];
         code.iter().for_each(|instruction| instruction.write(&mut words));
         Self::from_words(&words)

@@ -20,17 +20,19 @@ mod tests {
                 .unwrap()
                 .map(Result::unwrap)
             {
-                let spirv = root
-                    .join("spirv")
-                    .join(group)
-                    .join(source.file_name())
-                    .with_added_extension("spv");
-                let embedded = String::from_utf8_lossy(&fs::read(&spirv).unwrap_or_default()).into_owned();
-                let glsl = fs::read_to_string(source.path()).unwrap();
+                let (path, outputs) = (source.path(), root.join("spirv").join(group));
+                let glsl = fs::read_to_string(&path).unwrap();
+                let holds =
+                    |spirv: &Path| String::from_utf8_lossy(&fs::read(spirv).unwrap_or_default()).contains(&glsl);
+                // A `.glsl` file is compiled only into those that include it.
+                let is_fresh = match path.extension().is_some_and(|it| it == "glsl") {
+                    true => fs::read_dir(outputs).unwrap().any(|it| holds(&it.unwrap().path())),
+                    false => holds(&outputs.join(source.file_name()).with_added_extension("spv")),
+                };
                 assert!(
-                    embedded.contains(&glsl),
-                    "{} is stale: run `cargo xtask shaders`",
-                    spirv.display()
+                    is_fresh,
+                    "the SPIR-V of {} is stale: run `cargo xtask shaders`",
+                    path.display()
                 );
             }
         }

@@ -185,6 +185,17 @@ impl Inspector {
         Ok(self.replay()?.experiments.skips(event))
     }
 
+    /// Fails for an event that an experiment skips.
+    pub(crate) fn check_runs(&self, event: &Event) -> Result<()> {
+        match self.is_skipped(event)? {
+            true => Err(QueryError::Unavailable(format!(
+                "an experiment skips event {}",
+                event.id
+            ))),
+            false => Ok(()),
+        }
+    }
+
     /// The state and the shaders that a draw or a dispatch has under the experiments.
     pub fn setup(&self, event: &Event) -> Result<Setup> {
         let original = Setup::at(&self.model()?.state(event)?)?;

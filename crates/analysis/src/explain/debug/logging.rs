@@ -96,12 +96,7 @@ fn log_event(
     notes: &mut Vec<String>,
 ) -> Result<EventLog> {
     let event = action.event;
-    if frame.is_skipped(&event)? {
-        return Err(QueryError::Unavailable(format!(
-            "an experiment skips event {}",
-            event.id
-        )));
-    }
+    frame.check_runs(&event)?;
     let plan = RunPlan {
         scratch_bytes: size,
         ..RunPlan::at([event])

@@ -241,22 +241,15 @@ impl Census {
         stages.into_iter().find(|stage| stage.0).map(|stage| stage.1)
     }
 
-    fn rejection_by_shader(&self, site: &Site, invocation: &Invocation, layout: &Instrumented) -> Option<Reason> {
-        let own_bits = site.sample_bits(self.setup.fixed.multisample.samples);
-        let mask = built_in_output(layout, invocation, "SampleMask");
-        match invocation.is_discarded {
-            true => Some(Reason::ShaderDiscarded),
-            false => mask
-                .filter(|mask| *mask as i64 as u32 & own_bits == 0)
-                .map(|_| Reason::SampleMasked),
-        }
-    }
-
     fn add_shading(&self, site: &Site, fragment: &mut Fragment, invocation: &Invocation, layout: &Instrumented) {
-        fragment.rejection_by_shader = self.rejection_by_shader(site, invocation, layout);
         if invocation.is_discarded {
+            fragment.rejection_by_shader = Some(Reason::ShaderDiscarded);
             return;
         }
+        let own_bits = site.sample_bits(self.setup.fixed.multisample.samples);
+        let mask = built_in_output(layout, invocation, "SampleMask");
+        let is_masked = mask.is_some_and(|mask| mask as i64 as u32 & own_bits == 0);
+        fragment.rejection_by_shader = is_masked.then_some(Reason::SampleMasked);
         fragment.output_words.clone_from(&invocation.output_words);
         let shaded = Shaded {
             depth: built_in_output(layout, invocation, "FragDepth")

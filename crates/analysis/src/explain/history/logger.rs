@@ -6,6 +6,7 @@ use vkreel_editing::{Rewrites, RunStep, Setup};
 use vkreel_shader::{Detail, Instrumented, Invocation, LogBuffer, Selection, Stage, StandIn};
 use vulkanalia::vk;
 
+use super::counterparts::primitive_of;
 use super::site::Site;
 use crate::Result;
 use crate::explain::interface::takes;
@@ -31,13 +32,7 @@ pub(super) enum Order {
 impl Order {
     pub fn sort(self, invocations: &mut [Invocation]) {
         match self {
-            Self::Identities => invocations.sort_by_key(|it| {
-                (
-                    it.identity.draw_index,
-                    it.identity.instance_index,
-                    it.identity.primitive,
-                )
-            }),
+            Self::Identities => invocations.sort_by_key(|it| primitive_of(&it.identity)),
             Self::Interlock => invocations.sort_by_key(|it| it.number),
             Self::Log | Self::Unknown => {}
         }
@@ -81,6 +76,10 @@ fn origin_location(setup: &Setup) -> Result<Option<u32>> {
             continue;
         }
         taken.extend(&reflection.outputs);
+        // Any vertex shader can, which spares most draws the parsing.
+        if shader.stage == Stage::Vertex {
+            continue;
+        }
         let locations = reflection.outputs.iter().map(|it| it.data_type.location_count());
         let module = shader.module()?;
         let entry = module.entry_point(&shader.entry_point, shader.stage)?;

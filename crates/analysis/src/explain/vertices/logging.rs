@@ -33,10 +33,7 @@ pub(super) struct VertexLogger<'a> {
 impl VertexLogger<'_> {
     /// `setup` is the draw's, perhaps with a stage added.
     pub fn log(&self, setup: &Setup, stage: Stage, notes: &mut Vec<String>) -> Result<(VertexLayout, VertexLog)> {
-        if self.frame.is_skipped(&self.event)? {
-            let id = self.event.id;
-            return Err(QueryError::Unavailable(format!("an experiment skips event {id}")));
-        }
+        self.frame.check_runs(&self.event)?;
         let choice = VertexChoice {
             selection: self.selection,
             tag_location: if stage == Stage::Vertex {

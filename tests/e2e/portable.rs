@@ -57,7 +57,7 @@ fn the_demo_moves_to_and_from_a_discrete_gpu_whole_and_trimmed() {
 
 #[test]
 fn a_limit_is_named_where_the_frame_needs_more() {
-    let sandbox = moved("", "rectangles", "tight-limits");
+    let sandbox = moved("", "rectangles", "tight-limits,coarse-offsets");
     let run = sandbox
         .vkreel("replay test.reel")
         .exits(3)
@@ -67,11 +67,13 @@ fn a_limit_is_named_where_the_frame_needs_more() {
 }
 
 #[test]
-fn dynamic_offsets_that_are_too_fine_are_named() {
-    moved("", "labelled-meshes", "tight-limits")
-        .vkreel("replay test.reel")
-        .exits(3)
-        .says("not multiples of 1024");
+fn offsets_that_are_too_fine_are_named_and_never_reach_the_driver() {
+    let sandbox = moved("", "labelled-meshes", "coarse-offsets");
+    for command in ["replay test.reel", "inspect test.reel pick-pixel --x 3 --y 3"] {
+        let run = sandbox.vkreel(&format!("{command} --validate")).exits(3);
+        assert!(!run.stderr.contains("VUID"), "{run}");
+        run.says("a uniform buffer at offset").says("needs multiples of 1024");
+    }
 }
 
 #[test]

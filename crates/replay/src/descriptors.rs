@@ -94,7 +94,7 @@ impl Device {
 
     pub fn update_sets(&mut self, decoded: &Decoded) -> Result<()> {
         self.prepare(decoded)?;
-        self.check_writes(decoded.call);
+        self.check_writes(decoded.call)?;
         let Some(args) = decoded.call.try_args::<args::UpdateDescriptorSetWithTemplate>() else {
             // SAFETY: The call is the program's, with this device's handles.
             return unsafe { self.invoke(decoded.call) }.map(drop);

@@ -136,7 +136,7 @@ impl Device {
             }
             self.translate_update(call);
             if class(command) == Class::PushDescriptors {
-                self.check_writes(call);
+                self.check_writes(call)?;
             }
             change(call, &open.arena)?;
             // SAFETY: The arguments are the program's, with this device's handles.

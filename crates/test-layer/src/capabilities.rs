@@ -45,7 +45,7 @@ unsafe extern "system" fn enumerate_extensions(
 }
 
 fn is_another_gpu() -> bool {
-    quirks().few_formats || quirks().tight_limits || quirks().no_float_filter
+    quirks().few_formats || quirks().tight_limits || quirks().coarse_offsets || quirks().no_float_filter
 }
 
 fn is_hidden(format: Format) -> bool {
@@ -64,8 +64,10 @@ unsafe extern "system" fn get_properties(physical: vk::PhysicalDevice, propertie
     (instance_commands().get_physical_device_properties)(physical, properties);
     let properties = &mut *properties;
     properties.device_id += u32::from(is_another_gpu());
-    if quirks().tight_limits {
+    if quirks().coarse_offsets {
         properties.limits.min_uniform_buffer_offset_alignment = 1024;
+    }
+    if quirks().tight_limits {
         properties.limits.max_push_constants_size = 4;
     }
 }

@@ -15,8 +15,10 @@ pub struct Quirks {
     pub alignment: bool,
     /// `few-formats`: it is another GPU, with no 24-bit depth and no BC formats.
     pub few_formats: bool,
-    /// `tight-limits`: it is another GPU, with four bytes of push constants and uniform buffers 1024 bytes apart.
+    /// `tight-limits`: it is another GPU, with four bytes of push constants.
     pub tight_limits: bool,
+    /// `coarse-offsets`: it is another GPU, with uniform buffers 1024 bytes apart.
+    pub coarse_offsets: bool,
     /// `wide-subgroups`: it says that its subgroups are twice as large.
     pub wide_subgroups: bool,
     /// `no-float-filter`: it is another GPU, which cannot filter `R32_SFLOAT`.
@@ -58,6 +60,7 @@ pub fn quirks() -> &'static Quirks {
                 ["alignment"] => quirks.alignment = true,
                 ["few-formats"] => quirks.few_formats = true,
                 ["tight-limits"] => quirks.tight_limits = true,
+                ["coarse-offsets"] => quirks.coarse_offsets = true,
                 ["wide-subgroups"] => quirks.wide_subgroups = true,
                 ["no-float-filter"] => quirks.no_float_filter = true,
                 ["no-host-import"] => quirks.no_host_import = true,

@@ -12,6 +12,7 @@ use vulkanalia::vk::DescriptorType;
 use super::formats::short_name;
 use super::visit_structs;
 use crate::device::Device;
+use crate::error::required;
 use crate::{ReplayError, Result};
 
 impl Device {
@@ -50,7 +51,9 @@ impl Device {
         )))
     }
 
-    fn check_offset(&self, descriptor_type: DescriptorType, offset: u64) {
+    /// An offset that is too fine makes NVIDIA's driver lose the device. Rounding it is no safer, since shaders then
+    /// take other bytes for the bounds of their loops.
+    fn check_offset(&self, descriptor_type: DescriptorType, offset: u64) -> Result<()> {
         let limits = &self.properties.limits;
         let (kind, alignment) = match descriptor_type {
             DescriptorType::UNIFORM_BUFFER | DescriptorType::UNIFORM_BUFFER_DYNAMIC => {
@@ -58,25 +61,29 @@ impl Device {
             }
             _ => ("storage", limits.min_storage_buffer_offset_alignment),
         };
-        if !offset.is_multiple_of(alignment.max(1)) {
-            self.notes.limit(format!(
-                "The program binds {kind} buffers at offsets that are not multiples of {alignment}, as this GPU needs."
-            ));
+        if offset.is_multiple_of(alignment.max(1)) {
+            return Ok(());
         }
+        let gpu = &self.properties.device_name;
+        Err(ReplayError::Unsupported(format!(
+            "the program binds a {kind} buffer at offset {offset}, and {gpu} needs multiples of {alignment}"
+        )))
     }
 
     /// For a call that writes or pushes descriptors. A write that could crash the driver is emptied.
-    pub fn check_writes(&self, call: Call) {
+    pub fn check_writes(&self, call: Call) -> Result<()> {
         if self.memories.is_same_gpu {
-            return;
+            return Ok(());
         }
+        let mut outcome = Ok(());
         let lacks_null = self.has_dropped("nullDescriptor");
         // SAFETY: The writes are decoded, and the arrays that their type does not use are null.
         visit_structs(call, |write: &mut vk::WriteDescriptorSet| unsafe {
             let buffers = array_mut(&mut write.buffer_info);
-            buffers
-                .iter()
-                .for_each(|buffer| self.check_offset(write.descriptor_type, buffer.offset));
+            let check = |buffer: &vk::DescriptorBufferInfo| self.check_offset(write.descriptor_type, buffer.offset);
+            if outcome.is_ok() {
+                outcome = buffers.iter().try_for_each(check);
+            }
             let images = array_mut(&mut write.image_info);
             let has_views = write.descriptor_type != DescriptorType::SAMPLER;
             if lacks_null
@@ -91,6 +98,7 @@ impl Device {
                 write.descriptor_count = 0;
             }
         });
+        outcome
     }
 
     /// Looks at the commands that could be wrong on this GPU though it takes them.
@@ -106,7 +114,7 @@ impl Device {
             let item = item?;
             match newest(item.entry.command()) {
                 CmdBindDescriptorSets2 if translation.has_coarser_offsets => {
-                    self.check_dynamic_offsets(newest_form(item.decode(&arena)?, &arena), state);
+                    self.check_dynamic_offsets(newest_form(item.decode(&arena)?, &arena), state)?;
                 }
                 CmdCopyBufferToImage2 | CmdCopyImageToBuffer2 => {
                     let accesses = describe(item.decode(&arena)?, None, &NoObjects, &arena).accesses;
@@ -128,10 +136,9 @@ impl Device {
         Ok(())
     }
 
-    fn check_dynamic_offsets(&self, call: Call, state: &Tracker) -> Option<()> {
-        let info = call
-            .args::<args::CmdBindDescriptorSets2>()
-            .get(|args| &args.bind_descriptor_sets_info)?;
+    fn check_dynamic_offsets(&self, call: Call, state: &Tracker) -> Result<()> {
+        let args = call.args::<args::CmdBindDescriptorSets2>();
+        let info = required(args.get(|args| &args.bind_descriptor_sets_info))?;
         let sets = info.list(|info| &info.descriptor_sets);
         let offsets = info.list(|info| &info.dynamic_offsets);
         let bindings = sets
@@ -144,8 +151,7 @@ impl Device {
         offsets
             .iter()
             .zip(types)
-            .for_each(|(offset, kind)| self.check_offset(kind, u64::from(*offset)));
-        Some(())
+            .try_for_each(|(offset, kind)| self.check_offset(kind, u64::from(*offset)))
     }
 
     /// A buffer holds depth in the image's own encoding, which a substitute does not share.

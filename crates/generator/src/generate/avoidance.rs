@@ -15,8 +15,9 @@ impl Surroundings<'_> {
     }
 }
 
-pub fn clear_ignores_the_view_mask(_: &Surroundings<'_>, pass: &mut Pass) {
-    if pass.view_mask != 0 {
+pub fn clear_ignores_the_view_mask(surroundings: &Surroundings<'_>, pass: &mut Pass) {
+    let has_two_channels = |it: &Attachment| surroundings.scene.format_of(it) == Format::Rg8Unorm;
+    if pass.view_mask != 0 && pass.slots.values().any(has_two_channels) {
         pass.view_mask = (1 << pass.view_layers()) - 1;
     }
 }

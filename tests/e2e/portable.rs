@@ -121,6 +121,17 @@ fn subgroup_sizes_and_filtering_are_limitations_only_where_a_frame_depends_on_th
 }
 
 #[test]
+fn a_format_without_blending_is_a_limitation_only_where_something_blends() {
+    for opaque in ["gpu-dependent", "dynamic-blending"] {
+        moved("", opaque, "no-blending").verify(REEL);
+    }
+    moved("", "labelled-meshes", "no-blending")
+        .vkreel("replay test.reel")
+        .exits(3)
+        .says("images of R8G8B8A8_UNORM, which this GPU cannot blend");
+}
+
+#[test]
 fn an_answer_carries_the_limitations_of_the_replay_that_it_rests_on() {
     let sandbox = moved("", "gpu-dependent --uses subgroups --frames 1", "wide-subgroups");
     let ask = |query: &str| sandbox.vkreel(&format!("inspect test.reel {query}"));

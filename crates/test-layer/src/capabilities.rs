@@ -10,7 +10,7 @@ use crate::lavapipe::instance_commands;
 use crate::quirks::quirks;
 
 pub fn hook(name: &str) -> Option<Hook> {
-    let formats = quirks().few_formats || quirks().no_float_filter;
+    let formats = quirks().few_formats || quirks().no_float_filter || quirks().no_blending;
     let either = is_another_gpu() || quirks().wide_subgroups;
     Some(match name {
         "vkEnumerateDeviceExtensionProperties" => enumerate_extensions as Hook,
@@ -45,7 +45,8 @@ unsafe extern "system" fn enumerate_extensions(
 }
 
 fn is_another_gpu() -> bool {
-    quirks().few_formats || quirks().tight_limits || quirks().coarse_offsets || quirks().no_float_filter
+    let it = quirks();
+    it.few_formats || it.tight_limits || it.coarse_offsets || it.no_float_filter || it.no_blending
 }
 
 fn is_hidden(format: Format) -> bool {
@@ -54,9 +55,12 @@ fn is_hidden(format: Format) -> bool {
     quirks().few_formats && is_rare
 }
 
-fn hide_filtering(format: Format, properties: &mut vk::FormatProperties) {
+fn hide_features(format: Format, properties: &mut vk::FormatProperties) {
     if quirks().no_float_filter && format == Format::R32_SFLOAT {
         properties.optimal_tiling_features -= vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR;
+    }
+    if quirks().no_blending {
+        properties.optimal_tiling_features -= vk::FormatFeatureFlags::COLOR_ATTACHMENT_BLEND;
     }
 }
 
@@ -93,7 +97,7 @@ unsafe extern "system" fn get_format_properties(
 ) {
     let format = if is_hidden(format) { Format::UNDEFINED } else { format };
     (instance_commands().get_physical_device_format_properties)(physical, format, properties);
-    hide_filtering(format, &mut *properties);
+    hide_features(format, &mut *properties);
 }
 
 unsafe extern "system" fn get_format_properties2(
@@ -103,5 +107,5 @@ unsafe extern "system" fn get_format_properties2(
 ) {
     let format = if is_hidden(format) { Format::UNDEFINED } else { format };
     (instance_commands().get_physical_device_format_properties2)(physical, format, properties);
-    hide_filtering(format, &mut (*properties).format_properties);
+    hide_features(format, &mut (*properties).format_properties);
 }

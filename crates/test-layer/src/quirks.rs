@@ -23,6 +23,8 @@ pub struct Quirks {
     pub wide_subgroups: bool,
     /// `no-float-filter`: it is another GPU, which cannot filter `R32_SFLOAT`.
     pub no_float_filter: bool,
+    /// `no-blending`: it is another GPU, which can blend no format.
+    pub no_blending: bool,
     /// `no-host-import`: there is no `VK_EXT_external_memory_host`.
     pub no_host_import: bool,
     /// `driver-counters`: there is `VK_KHR_performance_query`, with counts of vertices and triangles.
@@ -63,6 +65,7 @@ pub fn quirks() -> &'static Quirks {
                 ["coarse-offsets"] => quirks.coarse_offsets = true,
                 ["wide-subgroups"] => quirks.wide_subgroups = true,
                 ["no-float-filter"] => quirks.no_float_filter = true,
+                ["no-blending"] => quirks.no_blending = true,
                 ["no-host-import"] => quirks.no_host_import = true,
                 ["driver-counters"] => quirks.driver_counters = true,
                 ["doubled-counts"] => quirks.doubled_counts = true,

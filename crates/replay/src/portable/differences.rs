@@ -17,6 +17,8 @@ pub(crate) struct SilentDifferences {
     pub(super) checked_shaders: FxHashSet<ObjectId>,
     /// The program has made a view of a format that this GPU may not filter.
     pub(super) has_unfilterable_view: bool,
+    /// It has made a view of a format that this GPU can draw to but not blend.
+    pub(super) has_unblendable_view: bool,
     /// It has made an image of a format that this GPU may not blit, or not with a filter.
     pub(super) has_unblittable_image: bool,
 }

@@ -1,9 +1,11 @@
 //! Names the differences between two GPUs that no call fails on, where submitted work depends on them: the size of
 //! subgroups, and what can be done with a format.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 use vkreel_codec::ids::{CommandBufferId, ImageId, ImageViewId, ObjectId, SamplerId};
-use vkreel_codec::{Arena, Ref, id};
+use vkreel_codec::{Arena, Call, Ref, id};
 use vkreel_commands::{newest, newest_form};
 use vkreel_schema::{Command, Numeric, args, format_info};
 use vkreel_shader::Module;
@@ -32,6 +34,7 @@ impl Device {
             let lacked = self.format_features(format, tiling).complement();
             let is_unfilterable = lacked.contains(Feature::SAMPLED_IMAGE_FILTER_LINEAR) && !holds_integers(format);
             self.differences.has_unfilterable_view |= is_unfilterable;
+            self.differences.has_unblendable_view |= is_unblendable(format, lacked.complement());
             self.differences.has_unblittable_image |=
                 is_unfilterable || lacked.intersects(Feature::BLIT_SRC | Feature::BLIT_DST);
         }
@@ -43,7 +46,11 @@ impl Device {
             return Ok(());
         };
         let secondaries = primary.secondaries.iter().filter_map(|it| state.recording(*it));
-        for recorded in secondaries.chain([primary]) {
+        let all = Vec::from_iter(secondaries.chain([primary]).map(AsRef::as_ref));
+        if self.differences.has_unblendable_view {
+            self.check_blending(&all, state)?;
+        }
+        for recorded in all {
             if self.differences.subgroup_note.is_some() {
                 self.check_subgroups(recorded, state);
             }
@@ -117,6 +124,30 @@ impl Device {
         (can_be_filtered && !features.contains(Feature::SAMPLED_IMAGE_FILTER_LINEAR)).then_some(view.format)
     }
 
+    /// For a primary command buffer with its secondaries. It does not follow which draw goes to which attachment.
+    fn check_blending(&self, all: &[&Recorded], state: &Tracker) -> Result<()> {
+        let named = || all.iter().flat_map(|recorded| recorded.objects().iter().copied());
+        let framebuffers = named().filter_map(|id| state.framebuffer(id));
+        let views = framebuffers.flat_map(|it| it.attachments.iter().copied());
+        let views = views
+            .chain(named().map(ObjectId::cast))
+            .filter_map(|id| state.image_view(id));
+        let formats = BTreeSet::from_iter(views.filter_map(|view| {
+            let image = state.image(view.image)?;
+            let features = self.format_features(self.translation.format(view.format), image.tiling);
+            let is_target = image.usage.contains(vk::ImageUsageFlags::COLOR_ATTACHMENT);
+            (is_target && is_unblendable(view.format, features)).then(|| short_name(view.format))
+        }));
+        if !formats.is_empty() && (has_blending_pipeline(named().collect(), state) || switches_blending_on(all)?) {
+            for format in formats {
+                self.notes.limit(format!(
+                    "The program may blend into images of {format}, which this GPU cannot blend."
+                ));
+            }
+        }
+        Ok(())
+    }
+
     fn check_blits(&self, recorded: &Recorded, state: &Tracker) -> Result<()> {
         for item in recorded.commands() {
             let item = item?;
@@ -148,7 +179,56 @@ impl Device {
     }
 }
 
-/// No GPU filters those.
+fn is_unblendable(format: vk::Format, features: Feature) -> bool {
+    features.contains(Feature::COLOR_ATTACHMENT)
+        && !features.contains(Feature::COLOR_ATTACHMENT_BLEND)
+        && !holds_integers(format)
+}
+
+fn has_blending_pipeline(mut unchecked: Vec<ObjectId>, state: &Tracker) -> bool {
+    let (mut checked, mut blends) = (FxHashSet::default(), false);
+    while let Some(id) = unchecked.pop() {
+        let arena = Arena::new();
+        let is_new = |it: &&Object| it.object_type == vk::ObjectType::PIPELINE && checked.insert(id);
+        if let Some(call) = state.object(id).filter(is_new).and_then(|it| own_creation(it, &arena)) {
+            visit_structs(call, |it: &mut vk::PipelineColorBlendAttachmentState| {
+                blends |= it.blend_enable != vk::FALSE;
+            });
+            add_libraries(call, &mut unchecked);
+        }
+    }
+    blends
+}
+
+fn switches_blending_on(all: &[&Recorded]) -> Result<bool> {
+    for item in all.iter().flat_map(|recorded| recorded.commands()) {
+        let (item, arena) = (item?, Arena::new());
+        if item.entry.command() == Command::CmdSetColorBlendEnableEXT {
+            let args = item.decode(&arena)?.args::<args::CmdSetColorBlendEnableEXT>();
+            if args.list(|it| &it.color_blend_enables).contains(&vk::TRUE) {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
+}
+
+/// The call that made a pipeline or a shader object, without the others that it made.
+fn own_creation<'a>(object: &'a Object, arena: &'a Arena) -> Option<Call<'a>> {
+    let call = object.creation_call().decode(arena).ok()?;
+    crate::pipelines::keep_only(call, arena, object.index);
+    Some(call)
+}
+
+fn add_libraries(creation: Call, objects: &mut Vec<ObjectId>) {
+    visit_structs(creation, |links: &mut vk::PipelineLibraryCreateInfoKHR| {
+        // SAFETY: The struct is decoded.
+        let libraries = unsafe { Ref::new(&*links) }.list(|links| &links.libraries);
+        objects.extend(libraries.iter().map(|library| id(*library).untyped()));
+    });
+}
+
+/// No GPU filters or blends those.
 fn holds_integers(format: vk::Format) -> bool {
     let first = format_info(format).and_then(|info| info.components.first());
     first.is_some_and(|component| matches!(component.numeric, Numeric::Uint | Numeric::Sint))
@@ -173,10 +253,9 @@ fn is_linear(sampler: SamplerId, state: &Tracker) -> bool {
 fn depends_on_subgroups(object: &Object, state: &Tracker, sizes: u32, unchecked: &mut Vec<ObjectId>) -> bool {
     type Required = vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo;
     let arena = Arena::new();
-    let Ok(call) = object.creation_call().decode(&arena) else {
+    let Some(call) = own_creation(object, &arena) else {
         return false;
     };
-    crate::pipelines::keep_only(call, &arena, object.index);
     let mut depends = false;
     let mut check = |module: Option<Module>, name: &str, required: Option<Ref<Required>>| {
         if let Some(module) = module.filter(|_| required.is_none_or(|it| it.required_subgroup_size & sizes == 0)) {
@@ -207,10 +286,6 @@ fn depends_on_subgroups(object: &Object, state: &Tracker, sizes: u32, unchecked:
         let module = Module::parse(info.bytes(|info| &info.code)).ok();
         check(module, &info.text(|it| &it.name).unwrap_or_default(), info.find());
     });
-    visit_structs(call, |links: &mut vk::PipelineLibraryCreateInfoKHR| {
-        // SAFETY: The struct is decoded.
-        let libraries = unsafe { Ref::new(&*links) }.list(|links| &links.libraries);
-        unchecked.extend(libraries.iter().map(|library| id(*library).untyped()));
-    });
+    add_libraries(call, unchecked);
     depends
 }

@@ -35,9 +35,10 @@ fn compile(root: &Path, target: &str) -> Result<()> {
                 // The compiler stores the path that it is given, so it runs in the source's folder.
                 let compiler = Command::new("glslangValidator")
                     .current_dir(group.path())
+                    .args(["-g", "--target-env", target])
                     .args(options.flat_map(str::split_whitespace))
                     .args(macros.iter().map(|name| format!("-D{name}")))
-                    .args(["-g", "--target-env", target, "-o"])
+                    .arg("-o")
                     .args([scratch.path().as_os_str(), &source])
                     .output()
                     .context("cannot run glslangValidator, which is in the package glslang-tools")?;

@@ -12,3 +12,5 @@ void main() {
     mediump vec2 coordinates = uv;
     target = color * texture(image, coordinates);
 }
+
+// Compile with --target-env vulkan1.0

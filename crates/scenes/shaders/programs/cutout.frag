@@ -8,3 +8,5 @@ void main() {
     if (color.a < 0.5) discard;
     target = color;
 }
+
+// Compile with --target-env vulkan1.0

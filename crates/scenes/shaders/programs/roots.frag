@@ -9,3 +9,5 @@ layout(location = 0) out vec4 target;
 void main() {
     target = vec4(sqrt(color.r), 1.0 / color.g, color.b, 1.0);
 }
+
+// Compile with --target-env vulkan1.0

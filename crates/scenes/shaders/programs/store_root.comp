@@ -7,3 +7,5 @@ layout(push_constant) uniform Push { float square; } push;
 void main() {
     imageStore(image, ivec2(gl_GlobalInvocationID.xy), vec4(sqrt(push.square)));
 }
+
+// Compile with --target-env vulkan1.0

@@ -9,3 +9,5 @@ layout(location = 0) out vec4 target;
 void main() {
     target = color * tints.used;
 }
+
+// Compile with --target-env vulkan1.0

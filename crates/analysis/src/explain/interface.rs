@@ -180,6 +180,11 @@ pub(super) fn takes(element: &SignatureElement, location: u32) -> bool {
         .is_some_and(|first| location >= first && u64::from(location - first) < element.data_type.location_count())
 }
 
+/// The lowest location under `limit` that none of these takes.
+pub(super) fn free_location(taken: &[&SignatureElement], limit: u32) -> Option<u32> {
+    (0..limit).find(|location| !taken.iter().any(|it| takes(it, *location)))
+}
+
 fn check_attributes(setup: &Setup, shader: &Shader, found: &mut Vec<Mismatch>) -> Result<()> {
     const FIX: &str = "Make the vertex input state and the shader agree.";
     for (location, scalar, input) in located(&shader.reflection()?.inputs) {

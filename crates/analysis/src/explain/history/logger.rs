@@ -9,7 +9,7 @@ use vulkanalia::vk;
 use super::counterparts::primitive_of;
 use super::site::Site;
 use crate::Result;
-use crate::explain::interface::takes;
+use crate::explain::interface::free_location;
 use crate::lookups::{direct_draw, has_sub_draws};
 use crate::model::Rectangle;
 
@@ -87,7 +87,7 @@ fn origin_location(setup: &Setup) -> Result<Option<u32>> {
             return Ok(None);
         }
     }
-    Ok((0..LOCATIONS).find(|location| !taken.iter().any(|it| takes(it, *location))))
+    Ok(free_location(&taken, LOCATIONS))
 }
 
 impl Choice {

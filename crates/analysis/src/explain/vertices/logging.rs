@@ -6,7 +6,7 @@ use vkreel_editing::{RunPlan, Setup};
 use vkreel_shader::{LogBuffer, Selection, SignatureElement, Stage, VertexChoice, VertexLayout, VertexLog};
 
 use crate::explain::add_notes;
-use crate::explain::interface::takes;
+use crate::explain::interface::free_location;
 use crate::model::{Event, Shader};
 use crate::{Inspector, QueryError, Result};
 
@@ -39,7 +39,7 @@ impl VertexLogger<'_> {
             tag_location: if stage == Stage::Vertex {
                 0
             } else {
-                free_location(setup)?
+                instance_location(setup)?
             },
             stream: self.stream,
         };
@@ -100,15 +100,14 @@ fn with_log(shader: &Shader, choice: &VertexChoice, buffer: LogBuffer) -> Result
 }
 
 /// The first that no stage before the rasteriser passes on to another.
-fn free_location(setup: &Setup) -> Result<u32> {
+fn instance_location(setup: &Setup) -> Result<u32> {
     let mut taken: Vec<&SignatureElement> = Vec::new();
     for shader in STAGES.into_iter().filter_map(|stage| setup.shader(stage)) {
         let reflection = shader.reflection()?;
         taken.extend(reflection.inputs.iter().filter(|_| shader.stage != Stage::Vertex));
         taken.extend(reflection.outputs.iter().filter(|_| shader.stage != Stage::Geometry));
     }
-    let free = (0..MAX_LOCATIONS).find(|location| !taken.iter().any(|it| takes(it, *location)));
-    free.ok_or_else(|| {
+    free_location(&taken, MAX_LOCATIONS).ok_or_else(|| {
         QueryError::Unavailable("the shaders use every location, and vkreel needs one to follow an instance".to_owned())
     })
 }

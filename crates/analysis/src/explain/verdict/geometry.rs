@@ -8,7 +8,7 @@ use super::causes::{DrawCause, Verdict, cause};
 use super::subject::Subject;
 use crate::explain::{GetPostVsData, MeshStage};
 use crate::model::{ActionFlag, FixedState, Rectangle, Viewport};
-use crate::values::Real;
+use crate::values::{Array, Real};
 use crate::{Inspector, Query, Result};
 
 const TRANSFORM_FIX: &str = "Check its vertex buffers and matrices, with get_post_vs_data and debug_vertex.";
@@ -118,24 +118,46 @@ pub(super) fn why_nothing_is_covered(frame: &Inspector, subject: &Subject) -> Re
     if let Some(side) = (0..sides.len()).find(|side| positions.iter().all(|position| outside(position)[*side])) {
         return off_screen(format!("Its vertices lie {}.", sides[side]));
     }
-    let is_on_target = |&&[x, y, _, w]: &&[f64; 4]| {
-        let pixel = |it: &Viewport| {
-            [
-                it.x.0 + (x / w + 1.0) / 2.0 * it.width.0,
-                it.y.0 + (y / w + 1.0) / 2.0 * it.height.0,
-            ]
+    let is_shown = |&[x, y, z, w]: &[f64; 4]| {
+        let is_in_area = |it: &Viewport| {
+            let along = |part: f64, start: Real, length: Real, at: i32, size: u32| {
+                (0.0..=f64::from(size)).contains(&(start.0 + (part / w + 1.0) / 2.0 * length.0 - f64::from(at)))
+            };
+            along(x, it.x, it.width, area.x, area.width) && along(y, it.y, it.height, area.y, area.height)
         };
-        fixed
-            .viewports
-            .iter()
-            .map(pixel)
-            .any(|[x, y]| x >= 0.0 && y >= 0.0 && area.holds([x as u32, y as u32]))
+        let is_in_view = x.abs() <= w && y.abs() <= w && (!clips_depth || (near * w..=w).contains(&z));
+        is_in_view && fixed.viewports.iter().any(is_in_area)
     };
-    match positions
-        .iter()
-        .any(|position| !outside(position).contains(&true) && is_on_target(position))
-    {
-        true => degenerate("Its primitives are in view, but have no area or lie between samples."),
-        false => off_screen("Its primitives lie outside the view or the render area.".to_owned()),
+    let rows = numbers.as_chunks::<4>().0;
+    let triangles = primitives::<3>(&vertices.triangles, rows);
+    if !triangles.is_empty() && !triangles.iter().any(has_area) {
+        return degenerate("Its triangles have no area.");
     }
+    if !positions.iter().copied().any(is_shown) {
+        return off_screen("Its primitives lie outside the view or the render area.".to_owned());
+    }
+    let lines = primitives::<2>(&vertices.lines, rows);
+    let corners = triangles.iter().filter(|it| has_area(it)).flatten();
+    match corners.chain(lines.iter().flatten()).all(is_shown) {
+        true => degenerate("Its primitives are in view, but have no area or lie between samples."),
+        false => {
+            off_screen("It lies outside the view or the render area, but for parts that cover no sample.".to_owned())
+        }
+    }
+}
+
+/// The positions of those that have only finite ones.
+fn primitives<const CORNERS: usize>(indices: &Array, positions: &[[f64; 4]]) -> Vec<[[f64; 4]; CORNERS]> {
+    let position = |row: f64| positions.get(row as usize).copied().unwrap_or([f64::NAN; 4]);
+    let indices = indices.numbers();
+    let all = indices.as_chunks::<CORNERS>().0.iter().map(|rows| rows.map(position));
+    all.filter(|it| it.as_flattened().iter().all(|it| it.is_finite()))
+        .collect()
+}
+
+/// On the screen, where it is in proportion to the determinant of the corners' x, y and w.
+fn has_area(&[[ax, ay, _, aw], [bx, by, _, bw], [cx, cy, _, cw]]: &[[f64; 4]; 3]) -> bool {
+    let minor = |first: [f64; 2], second: [f64; 2]| first[0] * second[1] - first[1] * second[0];
+    let (a, b, c) = ([ax, ay], [bx, by], [cx, cy]);
+    aw * minor(b, c) + bw * minor(c, a) + cw * minor(a, b) != 0.0
 }

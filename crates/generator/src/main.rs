@@ -68,11 +68,13 @@ enum Command {
     Worker(Tool),
 }
 
-fn load(case: &str) -> Result<Case> {
-    match case.parse() {
-        Ok(seed) => Ok(case_of(seed, &Device::examine()?)),
-        Err(_) => read_case(case.as_ref()),
-    }
+/// `device` is examined for the first seed, and kept for the others.
+fn load(case: &str, device: &mut Option<Device>) -> Result<Case> {
+    let Ok(seed) = case.parse() else {
+        return read_case(case.as_ref());
+    };
+    let examined = device.take().map_or_else(Device::examine, Ok)?;
+    Ok(case_of(seed, device.insert(examined)))
 }
 
 fn read_case(path: &Path) -> Result<Case> {
@@ -93,9 +95,9 @@ fn run(command: Command) -> Result<u8> {
         Command::Run(campaign) => return Ok(status_of(campaign.run()?)),
         Command::Print { seed } => println!("{}", serde_json::to_string(&case_of(seed, &Device::examine()?))?),
         Command::Check { cases, tool } => {
-            let (mut worker, mut blames) = (Worker::new(&tool), Vec::new());
+            let (mut worker, mut blames, mut device) = (Worker::new(&tool), Vec::new(), None);
             for case in cases {
-                for fault in worker.check(&load(&case)?, true)?.faults {
+                for fault in worker.check(&load(&case, &mut device)?, true)?.faults {
                     println!("{case}: {}", describe(&fault));
                     blames.push(fault.blame);
                 }
@@ -103,7 +105,7 @@ fn run(command: Command) -> Result<u8> {
             return Ok(status_of(blames));
         }
         Command::Shrink { case, kind, tool } => {
-            let (case, mut worker) = (load(&case)?, Worker::new(&tool));
+            let (case, mut worker) = (load(&case, &mut None)?, Worker::new(&tool));
             let faults = worker.check(&case, true)?.faults;
             let fault = faults
                 .iter()

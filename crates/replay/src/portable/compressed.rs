@@ -35,15 +35,7 @@ fn unsupported(action: &str, format: vk::Format) -> ReplayError {
 impl Device {
     /// Chooses a substitute if the program's image needs one.
     pub fn fit_compressed_image(&mut self, image: ImageId, info: &vk::ImageCreateInfo) -> Result<()> {
-        let is_lacking = |format: &FormatInfo| {
-            // SAFETY: The physical device is this instance's.
-            let properties = unsafe {
-                self.vulkan
-                    .instance
-                    .get_physical_device_format_properties(self.physical, format.format)
-            };
-            properties.optimal_tiling_features.is_empty()
-        };
+        let is_lacking = |format: &FormatInfo| self.format_features(format.format, vk::ImageTiling::OPTIMAL).is_empty();
         if !format_info(info.format).is_some_and(|format| plain_substitute(format).is_some() && is_lacking(format)) {
             return Ok(());
         }

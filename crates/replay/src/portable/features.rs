@@ -65,13 +65,14 @@ unsafe fn feature_structs(info: &vk::DeviceCreateInfo) -> Vec<(&'static Struct, 
     found
 }
 
+/// A struct of features, as the driver fills it.
+pub(super) fn offered_as<T: Described + Copy>(vulkan: &Vulkan, physical: vk::PhysicalDevice, arena: &Arena) -> T {
+    // SAFETY: The struct is a `T` in the arena.
+    unsafe { *offered(vulkan, physical, T::info(), arena).cast() }
+}
+
 /// A struct like `described`, as the driver fills it.
-pub(super) fn offered(
-    vulkan: &Vulkan,
-    physical_device: vk::PhysicalDevice,
-    described: &Struct,
-    arena: &Arena,
-) -> *mut u8 {
+fn offered(vulkan: &Vulkan, physical_device: vk::PhysicalDevice, described: &Struct, arena: &Arena) -> *mut u8 {
     let features = arena.value(vk::PhysicalDeviceFeatures2::default());
     let place = match described.s_type {
         None => (&raw mut features.features).cast(),

@@ -3,10 +3,9 @@
 use vkreel_codec::{Arena, Ref, chain, target_mut};
 use vkreel_device::Vulkan;
 use vkreel_device::patch::{device_extensions, enable_extensions};
-use vkreel_schema::Described;
 use vulkanalia::prelude::v1_0::*;
 
-use super::features::{enable, is_enabled, offered};
+use super::features::{enable, is_enabled, offered_as};
 
 /// Switches `VK_KHR_performance_query` on, if the GPU has it and the program does not use it. Says whether it did.
 ///
@@ -26,8 +25,7 @@ pub(crate) unsafe fn enable_driver_counters(
             && device_extensions(&vulkan.dispatch, physical)
                 .iter()
                 .any(|it| it.extension_name.as_cstr() == NAME)
-            && (*offered(vulkan, physical, Counters::info(), arena).cast::<Counters>()).performance_counter_query_pools
-                != vk::FALSE
+            && offered_as::<Counters>(vulkan, physical, arena).performance_counter_query_pools != vk::FALSE
             && !Ref::new(&*info)
                 .texts(|info| &info.enabled_extension_names)
                 .contains(&NAME.to_string_lossy());
@@ -80,29 +78,26 @@ pub(crate) unsafe fn enable_probe_features(
             enable_extensions(info, &[HOST_MEMORY], arena);
         }
         let pixel_interlock = offers(INTERLOCK)
-            && (*offered(vulkan, physical, Interlock::info(), arena).cast::<Interlock>())
-                .fragment_shader_pixel_interlock
-                != vk::FALSE;
+            && offered_as::<Interlock>(vulkan, physical, arena).fragment_shader_pixel_interlock != vk::FALSE;
         if pixel_interlock {
             enable_extensions(info, &[INTERLOCK], arena);
             enable::<Interlock>(info, "fragmentShaderPixelInterlock", arena);
         }
-        let layouts = offered(vulkan, physical, Layouts::info(), arena).cast::<Layouts>();
-        let separate_layouts = (*layouts).separate_depth_stencil_layouts != vk::FALSE;
+        let layouts = offered_as::<Layouts>(vulkan, physical, arena);
+        let separate_layouts = layouts.separate_depth_stencil_layouts != vk::FALSE;
         if separate_layouts {
             enable::<Layouts>(info, "separateDepthStencilLayouts", arena);
         }
         type Views = vk::PhysicalDeviceMultiviewFeatures;
         let is_on = |name| is_enabled(info, name);
         let multiview_geometry = (is_on("multiviewTessellationShader") || is_on("multiviewGeometryShader"))
-            && (*offered(vulkan, physical, Views::info(), arena).cast::<Views>()).multiview_geometry_shader
-                != vk::FALSE;
+            && offered_as::<Views>(vulkan, physical, arena).multiview_geometry_shader != vk::FALSE;
         if multiview_geometry {
             enable::<Views>(info, "multiviewGeometryShader", arena);
         }
         type Parameters = vk::PhysicalDeviceShaderDrawParametersFeatures;
-        let parameters = offered(vulkan, physical, Parameters::info(), arena).cast::<Parameters>();
-        let draw_parameters = (*parameters).shader_draw_parameters != vk::FALSE;
+        let parameters = offered_as::<Parameters>(vulkan, physical, arena);
+        let draw_parameters = parameters.shader_draw_parameters != vk::FALSE;
         if draw_parameters {
             enable::<Parameters>(info, "shaderDrawParameters", arena);
         }
@@ -151,8 +146,8 @@ pub(crate) unsafe fn enable_session_features(
             None => info.enabled_features = arena.value(all),
         }
         let is_core = vk::version_minor(vulkan.instance.get_physical_device_properties(physical).api_version) >= 2;
-        let addresses = offered(vulkan, physical, Addresses::info(), arena).cast::<Addresses>();
-        if is_core && !has_older && (*addresses).buffer_device_address != vk::FALSE {
+        let addresses = offered_as::<Addresses>(vulkan, physical, arena);
+        if is_core && !has_older && addresses.buffer_device_address != vk::FALSE {
             enable::<Addresses>(info, "bufferDeviceAddress", arena);
         }
         all

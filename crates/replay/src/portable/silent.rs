@@ -19,7 +19,7 @@ use crate::Result;
 use crate::device::Device;
 
 impl Device {
-    fn format_features(&self, format: vk::Format, tiling: vk::ImageTiling) -> Feature {
+    pub(super) fn format_features(&self, format: vk::Format, tiling: vk::ImageTiling) -> Feature {
         // SAFETY: The physical device is this instance's.
         let all = unsafe { (self.vulkan.instance).get_physical_device_format_properties(self.physical, format) };
         match tiling {
@@ -31,12 +31,12 @@ impl Device {
     /// The program makes an image or a view of this format, which has been translated.
     pub fn watch_format(&mut self, format: vk::Format, tiling: vk::ImageTiling) {
         if !self.memories.is_same_gpu {
-            let lacked = self.format_features(format, tiling).complement();
-            let is_unfilterable = lacked.contains(Feature::SAMPLED_IMAGE_FILTER_LINEAR) && !holds_integers(format);
+            let features = self.format_features(format, tiling);
+            let is_unfilterable = !features.contains(Feature::SAMPLED_IMAGE_FILTER_LINEAR) && !holds_integers(format);
             self.differences.has_unfilterable_view |= is_unfilterable;
-            self.differences.has_unblendable_view |= is_unblendable(format, lacked.complement());
+            self.differences.has_unblendable_view |= is_unblendable(format, features);
             self.differences.has_unblittable_image |=
-                is_unfilterable || lacked.intersects(Feature::BLIT_SRC | Feature::BLIT_DST);
+                is_unfilterable || !features.contains(Feature::BLIT_SRC | Feature::BLIT_DST);
         }
     }
 
@@ -46,9 +46,9 @@ impl Device {
             return Ok(());
         };
         let secondaries = primary.secondaries.iter().filter_map(|it| state.recording(*it));
-        let all = Vec::from_iter(secondaries.chain([primary]).map(AsRef::as_ref));
+        let all = secondaries.chain([primary]).map(AsRef::as_ref);
         if self.differences.has_unblendable_view {
-            self.check_blending(&all, state)?;
+            self.check_blending(&Vec::from_iter(all.clone()), state)?;
         }
         for recorded in all {
             if self.differences.subgroup_note.is_some() {

@@ -27,6 +27,7 @@ mod pipelines;
 mod plan;
 mod probes;
 mod query_results;
+mod ray_pipelines;
 mod readings;
 mod resources;
 mod session;

@@ -1,8 +1,11 @@
 //! Writes a [`FixedState`] and other shaders into the create info of a pipeline or of a library.
 
 use vkreel_codec::{Arena, array_mut, chain};
-use vkreel_frame::{Blend, FixedState, Rectangle, StencilFace, Viewport};
-use vulkanalia::vk;
+use vkreel_device::Gpu;
+use vkreel_frame::{Blend, FixedState, Rectangle, Result, Shader, StencilFace, Viewport};
+use vulkanalia::prelude::v1_0::*;
+
+use crate::device::{Device, driver_error};
 
 pub(crate) fn viewport(it: &Viewport) -> vk::Viewport {
     vk::Viewport {
@@ -137,6 +140,40 @@ pub(crate) struct NewStage<'a> {
     pub stage: vk::ShaderStageFlags,
     pub module: vk::ShaderModule,
     pub entry_point: &'a str,
+}
+
+pub(crate) fn stage_flags(shader: &Shader) -> vk::ShaderStageFlags {
+    vk::ShaderStageFlags::from_bits_truncate(shader.stage.vulkan_bit())
+}
+
+pub(crate) struct OwnedModule(Gpu, vk::ShaderModule);
+
+impl OwnedModule {
+    pub fn new(device: &Device, shader: &Shader) -> Result<Self> {
+        let words: Vec<u32> = bytemuck::pod_collect_to_vec(shader.code()?);
+        let info = vk::ShaderModuleCreateInfo::builder()
+            .code(&words)
+            .code_size(4 * words.len());
+        // SAFETY: The code has been parsed, and outlives the call.
+        let module = unsafe { device.gpu.create_shader_module(&info, None) }.map_err(driver_error)?;
+        Ok(Self(device.gpu.clone(), module))
+    }
+
+    /// `shader` is the one that the module was made of.
+    pub fn stage<'a>(&self, shader: &'a Shader) -> NewStage<'a> {
+        NewStage {
+            stage: stage_flags(shader),
+            module: self.1,
+            entry_point: &shader.entry_point,
+        }
+    }
+}
+
+impl Drop for OwnedModule {
+    fn drop(&mut self) {
+        // SAFETY: The module is ours, and no pipeline is being built from it.
+        unsafe { self.0.destroy_shader_module(self.1, None) };
+    }
 }
 
 /// # Safety

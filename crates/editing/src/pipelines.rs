@@ -5,26 +5,27 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use vkreel_codec::ids::{PipelineId, ShaderObjectId};
 use vkreel_codec::{Arena, Call, array_mut, chain, target_mut};
-use vkreel_device::Gpu;
 use vkreel_frame::{EventState, FixedState, FrameModel, Pipeline, QueryError, Result, Shader};
 use vkreel_replay::{OwnedObject, Replayer};
 use vkreel_schema::{Command, args};
 use vkreel_state::id;
 use vulkanalia::prelude::v1_0::*;
 
-use crate::device::{Device, driver_error};
-use crate::patch::{NewStage, write_stage, write_stages, write_state};
+use crate::device::Device;
+use crate::patch::{NewStage, OwnedModule, stage_flags, write_stage, write_stages, write_state};
+use crate::ray_pipelines::{MAX_LIBRARY_DEPTH, RayVariant};
 use crate::{Recorder, Setup};
 
 /// With more than this, a run starts by destroying them all.
 const KEPT_VARIANTS: usize = 512;
-/// Libraries are nested deeper only in a damaged file.
-const MAX_LIBRARY_DEPTH: u32 = 8;
+/// The same for those that trace rays, each of which holds megabytes for its handles.
+const KEPT_RAY_VARIANTS: usize = 16;
 
 #[derive(Default)]
 pub(crate) struct Variants {
     /// By the id of the program's pipeline.
     pipelines: FxHashMap<PipelineId, Vec<Variant>>,
+    ray_pipelines: Vec<(PipelineId, RayVariant)>,
     /// By the id of the program's shader object and the hash of the new code.
     shader_objects: FxHashMap<(ShaderObjectId, u64), OwnedObject>,
 }
@@ -37,15 +38,6 @@ struct Variant {
     /// The pipeline, and before it the libraries that it was linked from.
     _objects: Vec<OwnedObject>,
     _modules: Vec<OwnedModule>,
-}
-
-struct OwnedModule(Gpu, vk::ShaderModule);
-
-impl Drop for OwnedModule {
-    fn drop(&mut self) {
-        // SAFETY: The module is ours, and no pipeline is being built from it.
-        unsafe { self.0.destroy_shader_module(self.1, None) };
-    }
 }
 
 fn new_shaders<'a>(original: &'a Setup, wanted: &'a Setup) -> impl Iterator<Item = &'a Arc<Shader>> {
@@ -73,6 +65,28 @@ impl Variants {
     pub fn forget_if_many(&mut self) {
         if self.pipelines.values().map(Vec::len).sum::<usize>() + self.shader_objects.len() > KEPT_VARIANTS {
             *self = Self::default();
+        }
+        if self.ray_pipelines.len() > KEPT_RAY_VARIANTS {
+            self.ray_pipelines.clear();
+        }
+    }
+
+    /// `shaders` has one for each of the pipeline's, in its place.
+    pub fn ray_pipeline(
+        &mut self,
+        device: &Device,
+        replayer: &mut Replayer,
+        model: &FrameModel,
+        pipeline: &Pipeline,
+        shaders: &[Arc<Shader>],
+    ) -> Result<&mut RayVariant> {
+        let all = &mut self.ray_pipelines;
+        match all.iter().position(|(id, it)| *id == pipeline.id && it.has(shaders)) {
+            Some(known) => Ok(&mut all[known].1),
+            None => {
+                let variant = RayVariant::build(device, replayer, model, pipeline, shaders)?;
+                Ok(&mut all.push_mut((pipeline.id, variant)).1)
+            }
         }
     }
 
@@ -107,18 +121,7 @@ impl Variants {
         let mut stages = Vec::new();
         let mut objects = Vec::new();
         for shader in new_shaders(original, wanted) {
-            let words: Vec<u32> = bytemuck::pod_collect_to_vec(shader.code()?);
-            let info = vk::ShaderModuleCreateInfo::builder()
-                .code(&words)
-                .code_size(4 * words.len());
-            // SAFETY: The code has been parsed, and outlives the call.
-            let module = unsafe { device.gpu.create_shader_module(&info, None) }.map_err(driver_error)?;
-            modules.push(OwnedModule(device.gpu.clone(), module));
-            stages.push(NewStage {
-                stage: stage_flags(shader),
-                module,
-                entry_point: &shader.entry_point,
-            });
+            stages.push(modules.push_mut(OwnedModule::new(device, shader)?).stage(shader));
         }
         let builder = PipelineBuilder {
             model,
@@ -189,10 +192,6 @@ impl Variants {
         };
         Ok(known.entry((id, shader.hash)).or_insert(object).handle())
     }
-}
-
-fn stage_flags(shader: &Shader) -> vk::ShaderStageFlags {
-    vk::ShaderStageFlags::from_bits_truncate(shader.stage.vulkan_bit())
 }
 
 struct PipelineBuilder<'a> {

@@ -13,6 +13,7 @@ use vulkanalia::vk;
 #[derive(Clone, Debug)]
 pub struct Setup {
     pub fixed: FixedState,
+    /// A ray launch may have several of a stage, and each keeps the place of the program's shader that it stands for.
     pub shaders: Vec<Arc<Shader>>,
     /// Only this many draws of an indirect draw or a multi-draw run.
     pub sub_draw_count: Option<u32>,
@@ -86,11 +87,24 @@ impl Setup {
             .is_some_and(|shader| has_mode(shader, "Xfb"))
     }
 
-    /// It takes the place of any shader of its stage.
+    /// It takes the place of the first shader of its stage, if there is one.
     pub fn with_shader(mut self, shader: Arc<Shader>) -> Self {
-        self.shaders.retain(|own| own.stage != shader.stage);
-        self.shaders.push(shader);
+        match self.shaders.iter_mut().find(|own| own.stage == shader.stage) {
+            Some(own) => *own = shader,
+            None => self.shaders.push(shader),
+        }
         self
+    }
+
+    /// Each shader gives way to what `change` makes of it. `change` also gets its place in [`Setup::shaders`].
+    pub fn with_each_shader(
+        mut self,
+        mut change: impl FnMut(usize, &Arc<Shader>) -> Result<Arc<Shader>>,
+    ) -> Result<Self> {
+        for (place, shader) in self.shaders.iter_mut().enumerate() {
+            *shader = change(place, shader)?;
+        }
+        Ok(self)
     }
 
     /// Every fragment survives the shader. The caller also switches the writes off.

@@ -13,6 +13,7 @@ use vkreel_state::id;
 use vulkanalia::prelude::v1_0::*;
 
 use crate::query_results::{ResultCopies, ResultsUse};
+use crate::ray_pipelines::are_same_shaders;
 use crate::resources::DeviceResources;
 use crate::setup::can_store;
 use crate::{Experiments, QueryKind, Recorder, RunPlan, Setup, dynamic};
@@ -240,7 +241,7 @@ impl<'a, 'recorder, 'run> RunStep<'a, 'recorder, 'run> {
         self.out.keep(self.recorded)
     }
 
-    /// Records this draw or dispatch with another setup, in place of [`RunStep::keep`].
+    /// Records this draw, dispatch or ray launch with another setup, in place of [`RunStep::keep`].
     pub fn keep_as(&mut self, setup: &Setup) -> Result<()> {
         self.resume_feedback_with(setup)?;
         self.record(setup)
@@ -279,7 +280,7 @@ impl<'a, 'recorder, 'run> RunStep<'a, 'recorder, 'run> {
         let state = &original.0;
         let point = original.0.bind_point().unwrap_or(BindPoint::Graphics);
         if point == BindPoint::RayTracing {
-            return self.out.keep(self.recorded);
+            return self.trace(state, setup);
         }
         let pipeline = state.pipeline(point)?;
         if !self.out.is_feedback_running() {
@@ -299,6 +300,26 @@ impl<'a, 'recorder, 'run> RunStep<'a, 'recorder, 'run> {
         if pipeline.is_none() {
             variants.bind_shader_objects(device, self.out, state, [setup, &original.1])?;
         }
+        Ok(())
+    }
+
+    /// A variant is bound for this one launch.
+    fn trace(&mut self, state: &EventState, setup: &Setup) -> Result<()> {
+        let pipeline = state.pipeline(BindPoint::RayTracing)?;
+        let Some(pipeline) = pipeline.filter(|it| !are_same_shaders(&it.shaders, &setup.shaders)) else {
+            return self.out.keep(self.recorded);
+        };
+        if self.event.command() == Command::CmdTraceRaysIndirect2KHR {
+            return Err(QueryError::Unavailable(format!(
+                "vkreel cannot change the shaders of event {}, which finds its binding tables in a buffer",
+                self.event.id
+            )));
+        }
+        let DeviceResources { device, variants, .. } = &mut *self.resources;
+        let variant = variants.ray_pipeline(device, self.out.replayer(), self.run.model, &pipeline, &setup.shaders)?;
+        self.out.trace_with(self.recorded, variant, pipeline.id)?;
+        // Swapping the handles has left the program's compute pipeline bound.
+        self.run.overrides.pipelines[BindPoint::Compute as usize] = None;
         Ok(())
     }
 

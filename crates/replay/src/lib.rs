@@ -47,6 +47,7 @@ mod snapshot;
 mod swapchain;
 mod transfers;
 mod unchecked;
+mod variant_handles;
 mod variants;
 
 pub use checks::Checks;

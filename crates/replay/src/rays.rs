@@ -13,9 +13,14 @@ use crate::device::Device;
 use crate::handles::Decoded;
 use crate::{ReplayError, Result};
 
-/// The commands of one command buffer whose effect a swap undoes, oldest first and with this device's handles.
+/// What the swaps in one command buffer need.
 #[derive(Default)]
-pub(crate) struct ComputeState(Vec<(Setting, EntryPoint, Vec<u8>)>);
+pub(crate) struct ComputeState {
+    /// The commands whose effect a swap undoes, oldest first and with this device's handles.
+    settings: Vec<(Setting, EntryPoint, Vec<u8>)>,
+    /// It takes the place of the device's while a session traces with a variant of the program's pipeline.
+    pub swap_of_variant: Option<HandleSwap>,
+}
 
 /// A later command with the same setting replaces an earlier one.
 #[derive(PartialEq, Eq)]
@@ -66,6 +71,12 @@ fn tables_of(call: Call) -> Option<[vk::StridedDeviceAddressRegionKHR; 4]> {
 }
 
 impl Device {
+    /// Whether a later trace may stand between swaps, as any may in a session.
+    #[inline]
+    pub fn may_swap_handles(&self) -> bool {
+        self.binding_tables.are_swapped() || (self.is_for_session && !self.binding_tables.handles.is_empty())
+    }
+
     /// `decoded` asks for a pipeline's group handles.
     pub fn learn_group_handles(&mut self, decoded: &Decoded) -> Result<()> {
         let args = decoded.call.args::<args::GetRayTracingShaderGroupHandlesKHR>();
@@ -121,20 +132,20 @@ impl Device {
         let is_indirect = call.command() == Command::CmdTraceRaysIndirect2KHR;
         // SAFETY: The caller vouches for the call, and a trace is outside any render pass.
         unsafe {
-            match (&self.binding_tables.swap, tables_of(call)) {
+            let swap = state.swap_of_variant.as_ref().or(self.binding_tables.swap.as_ref());
+            match (swap, tables_of(call)) {
                 (None, tables) if tables.is_some() || is_indirect => {
                     self.binding_tables.traced_before.set(self.handles.made());
                 }
-                (None, _) => {}
                 (Some(_), None) if is_indirect => {
                     return Err(self.lacks("the program's shader group handles, which an indirect binding table needs"));
                 }
-                (Some(_), None) => {
-                    if let Some(setting) = Setting::of(call) {
+                (None, _) | (_, None) => {
+                    if let Some(setting) = self.may_swap_handles().then(|| Setting::of(call)).flatten() {
                         let mut bytes = Vec::new();
                         call.encode(&mut bytes);
-                        state.0.retain(|earlier| earlier.0 != setting);
-                        state.0.push((setting, call.entry(), bytes));
+                        state.settings.retain(|earlier| earlier.0 != setting);
+                        state.settings.push((setting, call.entry(), bytes));
                     }
                 }
                 (Some(swap), Some(tables)) => {
@@ -161,7 +172,7 @@ impl Device {
             full_barrier(&self.gpu, commands, &[]);
             swap.record(commands, tables, side);
             full_barrier(&self.gpu, commands, &[]);
-            for (_, entry, bytes) in &state.0 {
+            for (_, entry, bytes) in &state.settings {
                 let call = decode_call(*entry, bytes, &arena)?;
                 call.as_ptr().cast::<vk::CommandBuffer>().write(commands);
                 self.invoke(call)?;

@@ -21,7 +21,7 @@ pub struct OpenCommandBuffer {
     family: u32,
     arena: Arena,
     arguments: ArgumentBuffer,
-    compute_state: ComputeState,
+    pub(crate) compute_state: ComputeState,
 }
 
 impl OpenCommandBuffer {
@@ -75,7 +75,7 @@ impl Device {
                 Command::CmdResetQueryPool | Command::CmdCopyQueryPoolResults
             )
             && !self.compressed.concerns(plan.command)
-            && !self.binding_tables.are_swapped()
+            && !self.may_swap_handles()
             && (plan.command != Command::CmdUpdateBuffer || self.memories.pointers.is_empty())
             && let Some(function) = self.function(item.entry)
             && let Some(args) = plan.decode(

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use vkreel_codec::Arena;
-use vkreel_codec::ids::{DeviceId, QueueId};
+use vkreel_codec::ids::{DeviceId, PipelineId, QueueId};
 use vkreel_commands::{Subpass, class};
 use vkreel_device::{Gpu, full_barrier};
 use vkreel_frame::{QueryError, Result};
@@ -17,6 +17,7 @@ use super::passes::{Cut, OpenPass, PassVariants, Substitutes, fit_begin, has_del
 use super::scopes::{Role, Scope, roles};
 use super::spare_targets::SpareTargets;
 use crate::device::driver_error;
+use crate::ray_pipelines::RayVariant;
 
 /// Changes to a frame. To skip a command, do not keep it; to add commands, record them on
 /// [`Recorder::handle`] before or after keeping it.
@@ -224,6 +225,31 @@ impl<'a> Recorder<'a> {
                     Ok(())
                 })
         }?)
+    }
+
+    /// Records a ray launch with a variant of the pipeline that the program has bound, and then binds that again.
+    pub(crate) fn trace_with(
+        &mut self,
+        event: &RecordedEvent,
+        variant: &mut RayVariant,
+        own: PipelineId,
+    ) -> Result<()> {
+        let (commands, point) = (self.handle(), vk::PipelineBindPoint::RAY_TRACING_KHR);
+        let own = self.replayer.handle(own)?;
+        // SAFETY: The variant has the layout of the program's pipeline.
+        unsafe { self.gpu.cmd_bind_pipeline(commands, point, variant.handle) };
+        self.replayer
+            .record_trace_of_variant(self.device, &mut self.commands, &event.item, &mut variant.swap)?;
+        // SAFETY: The program has bound this pipeline here.
+        unsafe { self.gpu.cmd_bind_pipeline(commands, point, own) };
+        // The variant's own stack size has disturbed the one that the program set.
+        let sets_stack =
+            |at: &usize| self.events[*at].item.entry.command() == Command::CmdSetRayTracingPipelineStackSizeKHR;
+        let is_dynamic = variant.replaces_dynamic_stack;
+        (0..self.at)
+            .rfind(sets_stack)
+            .filter(|_| is_dynamic)
+            .map_or(Ok(()), |at| self.repeat(at))
     }
 
     pub(super) fn opener(&self, scope: Scope) -> Option<usize> {

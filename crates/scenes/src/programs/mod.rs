@@ -21,6 +21,7 @@ mod draws;
 mod explained;
 mod extensions;
 mod fragments;
+mod gpu_driven;
 mod host_images;
 mod ignored;
 mod inspected;
@@ -89,6 +90,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("frames-in-flight", mapped::frames_in_flight),
     ("geometry-streams", vertices::geometry_streams),
     ("gpu-dependent", configured::gpu_dependent),
+    ("gpu-driven", gpu_driven::gpu_driven),
     ("growing-samples", carried::growing_samples),
     ("handle-churn", lifetimes::handle_churn),
     ("hidden-samples", interrupted::hidden_samples),

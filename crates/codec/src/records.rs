@@ -212,6 +212,12 @@ bodies! {
         layer: u32,
         data: &'a [u8],
     }
+    /// In a keyframe and before any shapes, what an acceleration structure was last built from. Bottom levels are first.
+    23 KeptStructure<'a> {
+        structure: StructureId,
+        /// Encoded `StructureInputs`.
+        inputs: &'a [u8],
+    }
     /// Here the recorder waited for all earlier work on the queue, so that the checksums after it are of final values.
     28 QueueDrained {
         queue: QueueId,

@@ -1,5 +1,6 @@
 //! What acceleration structures are built from, in one shape for direct and indirect builds.
 
+use vkreel_codec::records::BuiltGeometry;
 use vkreel_codec::{Call, GeometryData, Ref, match_call};
 use vulkanalia::vk;
 
@@ -31,6 +32,8 @@ pub struct Geometry {
     pub index_type: vk::IndexType,
     pub indices: u64,
     pub transform: u64,
+    /// It has a chain of further structs.
+    pub is_extended: bool,
 }
 
 impl Build<'_> {
@@ -57,10 +60,12 @@ impl Geometry {
             geometry_type: geometry.geometry_type,
             flags: geometry.flags,
             primitive_count: range.primitive_count,
+            is_extended: !geometry.next.is_null(),
             ..Self::default()
         };
         match geometry.data() {
             Some(GeometryData::Triangles(it)) => {
+                own.is_extended |= !it.next.is_null();
                 own.stride = it.vertex_stride;
                 own.vertex_format = it.vertex_format;
                 own.max_vertex = it.max_vertex;
@@ -93,6 +98,40 @@ impl Geometry {
             None => {}
         }
         own
+    }
+
+    /// What an update has to repeat of it.
+    pub fn shape(&self) -> BuiltGeometry {
+        let has_triangles = self.geometry_type == vk::GeometryTypeKHR::TRIANGLES;
+        BuiltGeometry {
+            geometry_type: self.geometry_type.as_raw(),
+            flags: self.flags.bits(),
+            primitives: self.primitive_count,
+            vertex_format: self.vertex_format.as_raw(),
+            max_vertex: self.max_vertex,
+            index_type: if has_triangles { self.index_type.as_raw() } else { 0 },
+            has_transform: self.transform != 0,
+        }
+    }
+
+    /// The addresses of its data, its indices and its transform, each with the most bytes that a direct build reads.
+    pub fn inputs(&self) -> [(u64, u64); 3] {
+        let count = u64::from(self.primitive_count);
+        let elements = match (self.geometry_type, self.index_type) {
+            (vk::GeometryTypeKHR::TRIANGLES, vk::IndexType::NONE_KHR) => 3 * count,
+            (vk::GeometryTypeKHR::TRIANGLES, _) => u64::from(self.max_vertex) + 1,
+            _ => count,
+        };
+        let least_stride = match self.geometry_type {
+            vk::GeometryTypeKHR::AABBS => size_of::<vk::AabbPositionsKHR>() as u64,
+            _ => 1,
+        };
+        let indices = 3 * count * u64::from(vkreel_schema::index_size(self.index_type));
+        [
+            (self.data, elements.saturating_mul(self.stride.max(least_stride))),
+            (self.indices, indices),
+            (self.transform, size_of::<vk::TransformMatrixKHR>() as u64),
+        ]
     }
 }
 

@@ -40,6 +40,7 @@ mod pipeline_layout;
 mod render_pass;
 mod resources;
 mod rules;
+mod structure_inputs;
 mod subpass;
 
 pub use access::{Access, AccessKind, Mode, Source};
@@ -59,4 +60,5 @@ pub use pipeline_layout::{PipelineLayout, SetBinding, SetLayout};
 pub use render_pass::{AttachmentDescription, Framebuffer, RenderPass, SubpassDescription};
 pub use resources::{BufferInfo, BufferView, ImageInfo, ImageView, QueryPoolInfo, StructureInfo};
 pub use rules::{INDIRECT_TABLES_SIZE, class, describe};
+pub use structure_inputs::{GeometryInputs, Instance, MissingInputs, StructureInputs};
 pub use subpass::{Attachment, Subpass};

@@ -12,7 +12,7 @@ use crate::device::Device;
 use crate::query_results::{ResultCopies, ResultsUse};
 use crate::resources::DeviceResources;
 use crate::step::RunState;
-use crate::{Edit, Experiments, Measurements, Recorder, RunPlan, RunStep, Session};
+use crate::{Edit, Experiments, Measurements, QueryKind, Recorder, RunPlan, RunStep, Session};
 
 /// A session, and the objects that experiments and probes have made on its devices.
 pub struct Editor {
@@ -137,11 +137,17 @@ impl Editor {
             },
         };
         let mut measured = Measurements::default();
-        if experiments.list().is_empty() {
-            self.session.run_edited(plan.stop, &mut edit)?;
+        let is_timed = plan.queries[QueryKind::Time as usize] > 0;
+        self.session.replayer().pause_keeping_structures(is_timed);
+        let ran = if experiments.list().is_empty() {
+            self.session
+                .run_edited(plan.stop, &mut edit)
+                .map(|()| Default::default())
         } else {
-            measured.uncertain_writes = self.session.run_experiment(plan.stop, &mut edit)?;
-        }
+            self.session.run_experiment(plan.stop, &mut edit)
+        };
+        self.session.replayer().pause_keeping_structures(false);
+        measured.uncertain_writes = ran?;
         measured.notes = edit.run.notes;
         let prepared = edit.prepared;
         if let Some(missed) = plan.events.get(probed.len()) {

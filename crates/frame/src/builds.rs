@@ -4,13 +4,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vkreel_codec::ids::StructureId;
 use vkreel_codec::{Arena, id};
-use vkreel_commands::{Build, Geometry, INSTANCE_SIZE, builds};
+use vkreel_commands::{Build, Geometry, INSTANCE_SIZE, Instance, builds};
 use vulkanalia::vk;
 
 use crate::error::Result;
 use crate::event::Event;
 use crate::model::FrameModel;
-use crate::objects::BufferPlace;
+use crate::objects::{BufferPlace, Objects};
 use crate::values::{Named, Real};
 
 /// The build or the update of one acceleration structure.
@@ -64,20 +64,26 @@ pub struct StructureInstance {
     pub flags: u8,
 }
 
+impl StructureInstance {
+    /// `resource_id` is the structure that the instance names.
+    pub fn new(instance: &Instance, resource_id: Option<StructureId>, objects: &Objects) -> Self {
+        Self {
+            resource_id,
+            name: resource_id.map(|id| objects.name(id)),
+            transform: instance.transform.map(|row| row.map(Real::from)),
+            custom_index: instance.custom_index,
+            mask: instance.mask,
+            record_offset: instance.record_offset,
+            flags: instance.flags.bits() as u8,
+        }
+    }
+}
+
 impl FrameModel {
     /// The instance in the bytes of a `VkAccelerationStructureInstanceKHR` that an event builds from.
     pub fn structure_instance(&self, event: &Event, bytes: &[u8; INSTANCE_SIZE]) -> StructureInstance {
-        let word = |index: usize| u32::from_le_bytes(bytes.as_chunks().0[index]);
-        let resource_id = self.structure_at(event, u64::from_le_bytes(bytes.as_chunks().0[7]));
-        StructureInstance {
-            resource_id,
-            name: resource_id.map(|id| self.objects.name(id)),
-            transform: [0, 4, 8].map(|row| [0, 1, 2, 3].map(|column| f32::from_bits(word(row + column)).into())),
-            custom_index: word(12) & 0xff_ffff,
-            mask: bytes[51],
-            record_offset: word(13) & 0xff_ffff,
-            flags: bytes[55],
-        }
+        let instance = Instance::from(bytes);
+        StructureInstance::new(&instance, self.structure_at(event, instance.reference), &self.objects)
     }
 
     /// None unless the event builds acceleration structures.

@@ -176,7 +176,7 @@ impl Objects {
             for object in self.living() {
                 let (kind, address, size) = match &object.details {
                     Details::Buffer(buffer) => (0, buffer.address, buffer.size),
-                    Details::Structure(structure) => (1, structure.address, 1),
+                    Details::Structure(structure) => (1, structure.address_in(self.buffer(structure.info.buffer)), 1),
                     _ => continue,
                 };
                 let start = self.made_at.get(&object.id).copied().unwrap_or(0);

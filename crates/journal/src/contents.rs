@@ -8,7 +8,7 @@ pub struct WantedPiece {
     /// Names the piece in the reply.
     pub index: u32,
     pub device: u64,
-    /// An allocation, a buffer, an image or a query pool.
+    /// An allocation, a buffer, an image, a query pool or an acceleration structure.
     pub handle: u64,
     pub part: WantedPart,
 }
@@ -39,6 +39,8 @@ pub enum WantedPart {
         count: u32,
         values_per_query: u32,
     },
+    /// The encoded inputs of an acceleration structure's last build.
+    Structure,
     /// It has no bytes, but tells how to get at those of other pieces.
     Handover(OpenHandover),
 }

@@ -21,6 +21,8 @@ pub struct Settings {
     /// It needs [`MappedTracking::Compare`].
     pub guards_mappings: bool,
     pub is_standby: bool,
+    /// Keyframes may be taken, for which the inputs of acceleration structures are kept.
+    pub takes_keyframes: bool,
     /// Device extensions that the program is not offered, though they can be captured.
     pub hidden_extensions: Vec<String>,
 }

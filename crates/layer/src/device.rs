@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex, MutexGuard, RwLock};
 use vkreel_codec::{Arena, Context, DeviceFacts, SubpassAttachments, expand_template};
 use vkreel_commands::ImageInfo;
 use vkreel_control::hud::Hud;
-use vkreel_device::Overlays;
 use vkreel_device::patch::{Addresses, Patcher};
+use vkreel_device::{InputKeeper, Overlays};
 use vkreel_schema::{Dispatch, Function, args};
 use vulkanalia::vk::{self, Handle, HasBuilder};
 
@@ -44,6 +44,8 @@ pub struct Device {
     pub memory: Arc<Mutex<MappedMemory>>,
     pub objects: RwLock<Objects>,
     pub open_recordings: Mutex<OpenRecordings>,
+    /// Where the device has acceleration structures, and keyframes may be taken.
+    pub structure_inputs: Option<InputKeeper>,
 }
 
 #[derive(Default)]

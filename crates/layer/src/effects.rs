@@ -4,6 +4,7 @@ use std::ffi::{CStr, c_char};
 use std::ops::Range;
 
 use vkreel_codec::records::Unverifiable;
+use vkreel_device::StructureChange;
 use vulkanalia::vk;
 
 const FRAME_END_LABEL: &CStr = c"vr-marker,frame_end,type,application";
@@ -11,6 +12,7 @@ const FRAME_END_LABEL: &CStr = c"vr-marker,frame_end,type,application";
 #[derive(Default)]
 pub struct Effects {
     pub writes: Vec<Write>,
+    pub structures: Vec<StructureChange>,
     pub renders: bool,
     /// It runs compute or ray-tracing shaders.
     pub dispatches: bool,
@@ -105,6 +107,7 @@ impl Effects {
 
     pub fn add(&mut self, other: &Self) {
         self.writes.extend_from_slice(&other.writes);
+        self.structures.extend_from_slice(&other.structures);
         self.renders |= other.renders;
         self.dispatches |= other.dispatches;
         self.waits_for_host |= other.waits_for_host;

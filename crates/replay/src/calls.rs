@@ -123,7 +123,10 @@ impl Device {
                 .and_then(|()| self.leave_preinitialized(decoded, state)),
             command if class(command) == Class::BindMemory => self.bind(decoded.call, state),
             GetImageSubresourceLayout | GetImageSubresourceLayout2 => self.learn_layout(decoded.call, state),
-            GetBufferDeviceAddress | GetAccelerationStructureDeviceAddressKHR => self.compare_address(call, decoded),
+            GetBufferDeviceAddress | GetAccelerationStructureDeviceAddressKHR => {
+                self.note_input_address(call, decoded, state);
+                self.compare_address(call, decoded)
+            }
             GetRayTracingShaderGroupHandlesKHR => self.learn_group_handles(decoded),
             BuildAccelerationStructuresKHR | CopyAccelerationStructureKHR | CopyMemoryToAccelerationStructureKHR => {
                 Err(crate::ReplayError::Unsupported(

@@ -7,7 +7,7 @@ use vkreel_codec::ids::{CommandBufferId, DeviceId, ImageId, ObjectId, SwapchainI
 use vkreel_codec::{Call, DeviceFacts};
 use vkreel_device::contents::Transfers;
 use vkreel_device::patch::Patcher;
-use vkreel_device::{Gpu, OwnedBuffer, Vulkan};
+use vkreel_device::{Gpu, InputKeeper, OwnedBuffer, Vulkan};
 use vkreel_schema::{Args, Dispatch, EntryPoint, Function, Level, Returned, Returns, args};
 use vulkanalia::prelude::v1_0::*;
 
@@ -22,6 +22,7 @@ use crate::options::Notes;
 use crate::portable::{self, Translation};
 use crate::queues::Queues;
 use crate::restoring::{QueryValues, Substitutes};
+use crate::structure_table::StructureTable;
 use crate::{Options, ReplayError, Result};
 
 pub(crate) struct Device {
@@ -39,6 +40,7 @@ pub(crate) struct Device {
     pub queues: Queues,
     pub descriptors: Descriptors,
     pub binding_tables: BindingTables,
+    pub structures: StructureTable,
     pub images: FxHashMap<ImageId, MadeImage>,
     pub swapchains: FxHashMap<SwapchainId, Swapchain>,
     /// Why a command buffer could not be recorded. That is an error only once it is executed.
@@ -115,6 +117,10 @@ impl Device {
                 queues: Queues::new(&gpu, &dispatch, options.wait_limit)?,
                 functions: EntryPoint::all().map(usable).collect(),
                 dispatch: Arc::new(dispatch),
+                structures: StructureTable {
+                    keeper: (options.keeps_structures || is_for_session).then(|| InputKeeper::new(&gpu)),
+                    ..StructureTable::default()
+                },
                 gpu,
                 physical,
                 properties,
@@ -209,10 +215,12 @@ impl Drop for Device {
             ));
             std::mem::forget((self.transfers.take(), std::mem::take(&mut self.compressed)));
             std::mem::forget(std::mem::take(&mut self.binding_tables));
+            std::mem::forget(std::mem::take(&mut self.structures));
             self.queues.abandon();
             return;
         }
         (self.transfers, self.compressed, self.binding_tables) = Default::default();
+        self.structures = StructureTable::default();
         self.run_commands.destroy(&self.gpu);
         self.substitutes.pool.destroy(&self.gpu);
         for id in self.handles.made_since(1) {

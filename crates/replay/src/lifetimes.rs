@@ -127,6 +127,7 @@ impl Device {
 
     pub fn destroy_now(&mut self, id: ObjectId) {
         let Some(entry) = self.handles.remove(id) else { return };
+        self.structures.forget(entry.object_type, entry.handle);
         let is_own = entry.handle != 0 && entry.owner == 0 && entry.object_type != ObjectType::DEVICE_MEMORY;
         if let Some((function, command)) = self.destroyer(entry.object_type).filter(|_| is_own) {
             destroy_handle(&self.gpu, function, command, entry.handle);

@@ -16,6 +16,8 @@ pub struct Options {
     pub validation: Option<ValidationLog>,
     /// Runs the work of all the program's queues on one graphics queue, which then owns every resource.
     pub single_queue: bool,
+    /// Keeps what each acceleration structure is built from, as a session always does.
+    pub keeps_structures: bool,
     /// The longest that any one wait for the GPU may take.
     pub wait_limit: Duration,
 }
@@ -26,6 +28,7 @@ impl Default for Options {
             gpu: GpuChoice::Best,
             validation: None,
             single_queue: false,
+            keeps_structures: false,
             wait_limit: Duration::from_secs(120),
         }
     }

@@ -48,6 +48,7 @@ impl Device {
         let mut open = OpenCommandBuffer::new(self.handles.get(buffer)?, family.unwrap_or(0));
         self.broken_recordings.remove(&buffer);
         self.compressed.begin(open.handle, buffer);
+        self.structures.forget_recording(open.handle);
         for item in recording.commands() {
             match self.record_command(&mut open, &item?) {
                 Ok(()) => {}
@@ -130,6 +131,8 @@ impl Device {
         let recorded = outcome.and_then(|()| {
             // SAFETY: Every recorded command takes its command buffer first.
             unsafe { call.as_ptr().cast::<vk::CommandBuffer>().write(open.handle) };
+            // SAFETY: The command is about to be recorded, and its addresses have not been translated.
+            unsafe { self.keep_structure_inputs(open.handle, call) };
             self.translation.apply(call, Some(open.family));
             if self.compressed.concerns(command) && self.redirect_copy(open.handle, item, call, &open.arena)? {
                 return Ok(());

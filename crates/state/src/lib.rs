@@ -31,6 +31,7 @@ mod resources;
 mod restored_depth;
 mod scan;
 mod sparse;
+mod structure_lookup;
 mod structures;
 mod synchronization;
 #[cfg(test)]

@@ -1,9 +1,11 @@
 //! Acceleration structures, and how each was last built.
 
 use vkreel_codec::ids::Id;
-use vkreel_commands::{Build, Geometry, StructureInfo};
-use vkreel_format::{Body, BuiltGeometry, Header, Record, StructureBuild};
+use vkreel_commands::{Build, StructureInfo};
+use vkreel_format::{Body, Header, Record, StructureBuild};
 use vulkanalia::vk;
+
+use crate::resources::Buffer;
 
 /// An acceleration structure.
 #[derive(Clone)]
@@ -15,11 +17,27 @@ pub struct Structure {
     pub(crate) build: Option<Record>,
 }
 
+impl Structure {
+    /// The address that an instance names it with, given its buffer. Some programs never ask for that, and take the
+    /// address of its bytes, which most drivers give for it.
+    pub fn address_in(&self, buffer: Option<&Buffer>) -> Option<u64> {
+        self.address.or_else(|| buffer?.address?.checked_add(self.info.offset))
+    }
+
+    /// That of its last build.
+    pub fn level(&self) -> Option<vk::AccelerationStructureTypeKHR> {
+        match self.build.as_ref()?.body() {
+            Body::StructureBuild(build) => Some(vk::AccelerationStructureTypeKHR::from_raw(build.level)),
+            _ => None,
+        }
+    }
+}
+
 /// The [`StructureBuild`] that a keyframe stores for a build: what an update has to repeat of it.
 pub(crate) fn build_record(build: &Build) -> Record {
     let mut geometries = Vec::new();
     for geometry in &build.geometries {
-        describe(geometry).append_to(&mut geometries);
+        geometry.shape().append_to(&mut geometries);
     }
     let shape = StructureBuild {
         structure: Id::NULL,
@@ -28,17 +46,4 @@ pub(crate) fn build_record(build: &Build) -> Record {
         geometries: &geometries,
     };
     Record::new(&Header::default(), &Body::StructureBuild(shape))
-}
-
-fn describe(geometry: &Geometry) -> BuiltGeometry {
-    let has_triangles = geometry.geometry_type == vk::GeometryTypeKHR::TRIANGLES;
-    BuiltGeometry {
-        geometry_type: geometry.geometry_type.as_raw(),
-        flags: geometry.flags.bits(),
-        primitives: geometry.primitive_count,
-        vertex_format: geometry.vertex_format.as_raw(),
-        max_vertex: geometry.max_vertex,
-        index_type: if has_triangles { geometry.index_type.as_raw() } else { 0 },
-        has_transform: geometry.transform != 0,
-    }
 }

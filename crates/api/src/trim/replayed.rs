@@ -21,6 +21,7 @@ impl ReplayedContents {
         let mut replayer = Replayer::new(Options {
             gpu,
             single_queue: true,
+            keeps_structures: true,
             ..Options::default()
         });
         for record in capture.records_to_reach(frame) {
@@ -102,6 +103,10 @@ impl Contents for ReplayedContents {
                 Piece::Queries { pool, first, count, .. } => {
                     if_readable(self.0.read_queries(pool, first..first + count))
                 }
+                Piece::Structure(structure) => match self.0.structure_inputs(structure) {
+                    Ok(kept) => Ok(kept.ok().map(|inputs| inputs.encode())),
+                    Err(error) => if_readable(Err(error)),
+                },
                 Piece::Image(image) => self.read_image(&image),
             };
             if let Some(bytes) = bytes.map_err(|error| KeyframeError::Contents(error.to_string()))? {

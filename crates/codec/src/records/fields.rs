@@ -30,7 +30,7 @@ impl Unverifiable {
 }
 
 /// What an update has to repeat of one geometry of a build, in Vulkan's raw values.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct BuiltGeometry {
     pub geometry_type: i32,
     pub flags: u32,
@@ -46,6 +46,11 @@ impl BuiltGeometry {
     /// Adds it to the `geometries` of a record.
     pub fn append_to(&self, geometries: &mut Vec<u8>) {
         self.write(geometries);
+    }
+
+    /// Reads what [`BuiltGeometry::append_to`] wrote.
+    pub fn read_from(bytes: &mut Cursor) -> Result<Self, CodecError> {
+        Self::read(bytes)
     }
 }
 

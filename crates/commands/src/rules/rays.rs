@@ -6,7 +6,7 @@ use vulkanalia::vk;
 use crate::access::AccessKind::{self, BindingTableRead, BuildInputRead, IndirectRead, QueryWrite, ScratchWrite};
 use crate::access::AccessKind::{SerializedRead, SerializedWrite, StructureRead, StructureWrite};
 use crate::access::{Access, Source};
-use crate::builds::{Build, Geometry, builds};
+use crate::builds::{Build, builds};
 use crate::class::Class;
 use crate::description::{Describer, Launch};
 use crate::parts::{Part, Rows};
@@ -102,16 +102,9 @@ fn build(out: &mut Describer, build: &Build) {
         );
     }
     for geometry in &build.geometries {
-        // An indirect build gets its offsets from the device.
-        let sizes = if build.indirect_ranges.is_some() {
-            [vk::WHOLE_SIZE; 3]
-        } else {
-            input_sizes(geometry)
-        };
-        for (address, size) in [geometry.data, geometry.indices, geometry.transform]
-            .into_iter()
-            .zip(sizes)
-        {
+        for (address, size) in geometry.inputs() {
+            // An indirect build gets its offsets from the device.
+            let size = build.indirect_ranges.map_or(size, |_| vk::WHOLE_SIZE);
             read_some(out, BuildInputRead, address, size);
         }
         // The structures that instances name, or a vendor's data.
@@ -138,20 +131,4 @@ fn build(out: &mut Describer, build: &Build) {
     add_address(out, ScratchWrite, scratch, scratch_size)
         .of(Source::Driver)
         .at_most();
-}
-
-/// Of the data, the indices and the transform.
-fn input_sizes(geometry: &Geometry) -> [u64; 3] {
-    let count = u64::from(geometry.primitive_count);
-    let elements = match (geometry.geometry_type, geometry.index_type) {
-        (vk::GeometryTypeKHR::TRIANGLES, vk::IndexType::NONE_KHR) => 3 * count,
-        (vk::GeometryTypeKHR::TRIANGLES, _) => u64::from(geometry.max_vertex) + 1,
-        _ => count,
-    };
-    let indices = 3 * count * u64::from(vkreel_schema::index_size(geometry.index_type));
-    [
-        elements.saturating_mul(geometry.stride.max(1)),
-        indices,
-        size_of::<vk::TransformMatrixKHR>() as u64,
-    ]
 }

@@ -3,8 +3,8 @@
 use std::sync::{Arc, Mutex, RwLock};
 
 use vkreel_codec::{Arena, DeviceFacts, Facts, chain};
-use vkreel_device::Gpu;
 use vkreel_device::patch::Patcher;
+use vkreel_device::{Gpu, InputKeeper};
 use vkreel_journal::MappedTracking;
 use vkreel_schema::{Args, Command, Dispatch, Level, Returned, args};
 use vulkanalia::vk::{self, Handle, HasBuilder};
@@ -91,6 +91,8 @@ fn create_captured(
         let device = vulkanalia::Device::from_created(next_lookup, physical_device, &info, handle).ok()?;
         let gpu = Gpu::new(device, facts.memory, move |it| _ = adopt(handle, it.as_raw() as *mut _));
         patcher.keep_memory_types(&gpu, facts.properties.vendor_id, instance.is_validated);
+        let has_structures = dispatch.get(Command::CmdBuildAccelerationStructuresKHR).is_some();
+        let structure_inputs = (has_structures && session.settings.takes_keyframes).then(|| InputKeeper::new(&gpu));
         let link = DeviceLink { handle, gpu, session };
         Some(Device {
             physical_device,
@@ -104,6 +106,7 @@ fn create_captured(
             memory: Arc::new(Mutex::new(MappedMemory::new(wants_two_views))),
             objects: RwLock::default(),
             open_recordings: Mutex::default(),
+            structure_inputs,
             link,
         })
     }
@@ -157,5 +160,6 @@ pub fn destroy(call: &mut Call, device: &Device) {
         // SAFETY: The program has leaked these command buffers, and cannot use them again.
         unsafe { recording::free(device, pool, &recording::in_pool(device, pool)) };
     }
+    device.structure_inputs.iter().for_each(InputKeeper::close);
     call.pass();
 }

@@ -65,6 +65,9 @@ pub fn create_buffer(call: &mut Call, device: &Device) {
                 let query = args::GetBufferOpaqueCaptureAddress::new(device.handle, &*info);
                 facts.opaque_address = device.dispatch.call(query);
             }
+            if let Some(keeper) = &device.structure_inputs {
+                keeper.add_buffer(buffer, info.size);
+            }
             let info = ResourceInfo {
                 size: info.size,
                 ..Default::default()
@@ -168,6 +171,9 @@ pub fn create_structure(call: &mut Call, device: &Device) {
 pub fn destroy_structure(call: &mut Call, device: &Device) {
     let args: args::DestroyAccelerationStructureKHR = call.args();
     write(&device.objects).structures.remove(&args.acceleration_structure);
+    if let Some(keeper) = &device.structure_inputs {
+        keeper.remove_structure(args.acceleration_structure);
+    }
     call.pass();
 }
 
@@ -191,6 +197,9 @@ pub fn destroy(call: &mut Call, device: &Device) {
         Command::DestroyBuffer => {
             let args: args::DestroyBuffer = call.args();
             device.memory().destroy(Resource::Buffer(args.buffer));
+            if let Some(keeper) = &device.structure_inputs {
+                keeper.remove_buffer(args.buffer);
+            }
         }
         Command::DestroyBufferView => {
             let args: args::DestroyBufferView = call.args();
@@ -227,6 +236,9 @@ pub fn get_address(call: &mut Call, device: &Device) {
     let buffer = unsafe { (*call.args::<args::GetBufferDeviceAddress>().info).buffer };
     call.pass();
     device.memory().give_address(buffer, call.returned());
+    if let Some(keeper) = &device.structure_inputs {
+        keeper.add_address(buffer, call.returned());
+    }
 }
 
 /// Questions about a resource that has not been made get the answer for the one that would be.

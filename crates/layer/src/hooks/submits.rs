@@ -29,6 +29,9 @@ pub fn submit(call: &mut Call, device: &Device) {
         refresher::start(&device.memory);
     }
     drop(memory);
+    if let Some(keeper) = &device.structure_inputs {
+        keeper.submit(batches.iter().flat_map(|batch| &batch.effects.structures));
+    }
     call.pass();
 
     let has_boundary = batches.iter().any(|batch| batch.has_frame_boundary);

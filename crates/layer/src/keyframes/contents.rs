@@ -62,6 +62,12 @@ pub fn send(device: &Device, pieces: &[WantedPiece]) {
                 let results = unsafe { query_results(&device.gpu, pool, first..first + count, values_per_query) };
                 results.iter().for_each(|bytes| deliver(piece.index, bytes));
             }
+            WantedPart::Structure => {
+                let keeper = device.structure_inputs.as_ref();
+                if let Some(Ok(inputs)) = keeper.and_then(|it| it.inputs(Handle::from_raw(piece.handle))) {
+                    deliver(piece.index, &inputs.encode());
+                }
+            }
             WantedPart::Handover(handover) => releases.push(release(piece.handle, handover)),
         }
     }

@@ -41,6 +41,10 @@ impl CommandBuffer {
                 let item = CommandList::new(&self.list[start..]).next()?.ok()?;
                 let call = item.decode(&self.arena).ok()?;
                 self.effects.observe_call(&self.device, call, &self.arena);
+                if let Some(keeper) = &self.device.structure_inputs {
+                    // SAFETY: The command is about to be recorded, and takes its command buffer first.
+                    (self.effects.structures).extend(unsafe { keeper.record(*args.cast(), call) });
+                }
             } else {
                 // SAFETY: The caller vouches for it.
                 unsafe { self.effects.observe(&self.device, command, args) };

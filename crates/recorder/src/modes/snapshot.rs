@@ -42,7 +42,7 @@ enum StoredPiece {
     Nothing,
     Zeros,
     InMemory(Box<[u8]>),
-    Spilled { offset: u64 },
+    Spilled { offset: u64, size: usize },
 }
 
 impl Snapshot {
@@ -113,10 +113,11 @@ impl Snapshot {
     pub fn keep(&mut self, index: u32, bytes: &[u8]) -> io::Result<()> {
         let size = bytes.len() as u64;
         let entry = self.pieces.get_mut(index as usize);
-        let Some((_, kept @ StoredPiece::Nothing)) = entry.filter(|(piece, _)| piece.size() == size) else {
+        let fits = |piece: &Piece| piece.size() == size || matches!(piece, Piece::Structure(_));
+        let Some((piece, kept @ StoredPiece::Nothing)) = entry.filter(|(piece, _)| fits(piece)) else {
             return Err(io::Error::other("the layer sent contents that were not asked for"));
         };
-        *kept = if bytes.chunks(4096).all(|page| *page == [0; 4096][..page.len()]) {
+        *kept = if piece.size() == size && bytes.chunks(4096).all(|page| *page == [0; 4096][..page.len()]) {
             StoredPiece::Zeros
         } else if HELD.load(Relaxed) + size <= self.memory_limit {
             HELD.fetch_add(size, Relaxed);
@@ -129,6 +130,7 @@ impl Snapshot {
             write_all_at(file, bytes, *length)?;
             StoredPiece::Spilled {
                 offset: std::mem::replace(length, *length + size),
+                size: bytes.len(),
             }
         };
         Ok(())
@@ -147,8 +149,8 @@ impl Contents for &Snapshot {
             match (kept, &self.spill) {
                 (StoredPiece::InMemory(bytes), _) => deliver(piece, bytes)?,
                 (StoredPiece::Zeros, _) => deliver(piece, &vec![0; piece.size() as usize])?,
-                (StoredPiece::Spilled { offset }, Some((file, _))) => {
-                    buffer.resize(piece.size() as usize, 0);
+                (StoredPiece::Spilled { offset, size }, Some((file, _))) => {
+                    buffer.resize(*size, 0);
                     read_exact_at(file, &mut buffer, *offset)
                         .map_err(|error| KeyframeError::Contents(error.to_string()))?;
                     deliver(piece, &buffer)?;
@@ -162,11 +164,11 @@ impl Contents for &Snapshot {
 
 impl Drop for Snapshot {
     fn drop(&mut self) {
-        let in_memory = self
-            .pieces
-            .iter()
-            .filter(|(_, kept)| matches!(kept, StoredPiece::InMemory(_)));
-        HELD.fetch_sub(in_memory.map(|(piece, _)| piece.size()).sum(), Relaxed);
+        let held = self.pieces.iter().map(|(_, kept)| match kept {
+            StoredPiece::InMemory(bytes) => bytes.len() as u64,
+            _ => 0,
+        });
+        HELD.fetch_sub(held.sum(), Relaxed);
     }
 }
 

@@ -23,6 +23,7 @@ pub(super) fn describe(state: &Tracker, index: u32, piece: &Piece, handle_of: &H
             }
         }
         Piece::Buffer { offset, size, .. } => WantedPart::Buffer { offset, size },
+        Piece::Structure(_) => WantedPart::Structure,
         Piece::Queries {
             first,
             count,

@@ -33,6 +33,7 @@ pub(crate) fn layer_settings(options: &Options, target: &Target, switches: Share
         validates: target.options().api_validation,
         guards_mappings,
         hidden_extensions: options.hidden_extensions.clone(),
+        takes_keyframes: options.mode != Mode::Whole { keyframe_every: None },
         is_standby: matches!(options.mode, Mode::Standby | Mode::Frames { .. }),
     }
 }

@@ -138,9 +138,13 @@ impl Device {
                 };
                 let points: Vec<_> = work.waits.iter().filter_map(point).collect();
                 let decoded = self.decode_uploads(&buffers, state)?;
+                let has_instance_pointers = self.structures.submit(&buffers);
                 // SAFETY: The program submitted these buffers to the queue that this one stands for.
                 let end = unsafe { self.queues.run(real, &points, &buffers)? };
                 self.check_uploads(decoded, state)?;
+                if has_instance_pointers {
+                    self.follow_instance_pointers()?;
+                }
                 end
             }
             Action::BindSparse(record, batch) => {

@@ -2,6 +2,7 @@
 
 mod events;
 mod queries;
+mod rebuilding;
 mod saved_queries;
 mod structures;
 mod substitutes;
@@ -34,6 +35,7 @@ pub(crate) fn restored_object(body: &Body) -> Option<ObjectId> {
         Body::QueryState(queries) => Some(queries.pool.into()),
         Body::QueryValues(values) => Some(values.pool.into()),
         Body::EventSignal(signal) => Some(signal.event.into()),
+        Body::KeptStructure(kept) => Some(kept.structure.into()),
         Body::StructureBuild(build) => Some(build.structure.into()),
         _ => None,
     }
@@ -52,7 +54,10 @@ impl Device {
                     let buffer =
                         self.buffer_with(contents.buffer, contents.offset, contents.data.len() as u64, state)?;
                     let data = self.fit_contents(&contents, state)?;
-                    self.transfers()?.write_buffer(buffer, contents.offset, &data)?;
+                    for part in self.parts_to_restore(&contents, state)? {
+                        let bytes = (part.start - contents.offset) as usize..(part.end - contents.offset) as usize;
+                        self.transfers()?.write_buffer(buffer, part.start, &data[bytes])?;
+                    }
                 }
                 Body::ImageContents(contents) => {
                     let image = self.image_info(contents.image, state)?;
@@ -105,6 +110,7 @@ impl Device {
                     }
                 }
                 Body::EventSignal(signal) => self.signal_event(&signal)?,
+                Body::KeptStructure(kept) => self.rebuild(&kept, state)?,
                 Body::StructureBuild(build) => self.build_alike(&build, state)?,
                 _ => {}
             }
@@ -116,13 +122,6 @@ impl Device {
     fn fit_contents<'a>(&mut self, contents: &BufferContents<'a>, state: &Tracker) -> Result<Cow<'a, [u8]>> {
         let buffer = required(state.buffer(contents.buffer))?;
         let mut data = Cow::Borrowed(contents.data);
-        if buffer
-            .usage
-            .contains(vk::BufferUsageFlags::ACCELERATION_STRUCTURE_STORAGE_KHR)
-            && !self.memories.is_same_gpu
-        {
-            return Err(self.lacks("the driver that built the acceleration structures of this keyframe"));
-        }
         if !self.memories.pointers.is_empty() {
             // A driver that has such pointers has only memory that the host can reach.
             let place = buffer

@@ -1,6 +1,7 @@
-//! Acceleration structures. A keyframe has their bytes, but an update, a copy or a query is valid only after a build
-//! of the right shape. So each is first built like the program's from inactive primitives, and then overwritten.
+//! Builds acceleration structures for a keyframe. An update, a copy or a query is valid only after a build of the right
+//! shape. So one of which the keyframe has only the bytes is first built like the program's from inactive primitives.
 
+use vkreel_codec::ids::StructureId;
 use vkreel_device::contents::{available_values, query_results};
 use vkreel_device::{OwnedBuffer, full_barrier};
 use vkreel_format::{BuiltGeometry, StructureBuild};
@@ -17,75 +18,83 @@ use crate::error::{required, succeeded};
 use crate::{ReplayError, Result};
 
 /// No driver needs more for scratch memory.
-const ALIGNMENT: u64 = 256;
+pub(super) const ALIGNMENT: u64 = 256;
 const IDENTITY: [f32; 12] = [1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0];
 /// Beyond this, all vertices lie in one place.
 const MAX_VERTEX_BYTES: u64 = 256 << 20;
 
-/// The addresses of a build's inputs.
+/// The addresses of a geometry's inputs.
 #[derive(Clone, Copy, Default)]
-struct Inputs {
-    identity: u64,
-    /// Indices, and instances of nothing.
-    zeros: u64,
-    /// Vertices and boxes. A primitive whose first coordinate is not a number is inactive.
-    not_numbers: u64,
+pub(super) struct Inputs {
+    /// Vertices or boxes.
+    pub elements: u64,
+    pub instances: u64,
+    pub indices: u64,
+    pub transform: u64,
 }
 
-/// A geometry like the program's, and the most bytes that it reads from an input.
-fn stand_in(built: &BuiltGeometry, inputs: Inputs) -> (vk::AccelerationStructureGeometryKHR, u64) {
+/// A geometry of this shape, with `stride` bytes from one vertex or box to the next.
+pub(super) fn geometry_like(
+    built: &BuiltGeometry,
+    inputs: Inputs,
+    stride: u64,
+) -> vk::AccelerationStructureGeometryKHR {
     let at = |device_address| vk::DeviceOrHostAddressConstKHR { device_address };
     let geometry_type = GeometryType::from_raw(built.geometry_type);
-    let primitives = u64::from(built.primitives);
     let mut geometry = vk::AccelerationStructureGeometryDataKHR::default();
-    let size = match geometry_type {
+    match geometry_type {
         GeometryType::TRIANGLES => {
-            let vertex_format = vk::Format::from_raw(built.vertex_format);
-            let vertex_size = format_info(vertex_format).map_or(0, |format| u64::from(format.block_size));
-            let vertices = (u64::from(built.max_vertex) + 1).max(primitives * 3);
-            let vertex_stride = if vertices * vertex_size > MAX_VERTEX_BYTES {
-                0
-            } else {
-                vertex_size
-            };
             geometry.triangles = vk::AccelerationStructureGeometryTrianglesDataKHR {
-                vertex_format,
-                vertex_data: at(inputs.not_numbers),
-                vertex_stride,
+                vertex_format: vk::Format::from_raw(built.vertex_format),
+                vertex_data: at(inputs.elements),
+                vertex_stride: stride,
                 max_vertex: built.max_vertex,
                 index_type: vk::IndexType::from_raw(built.index_type),
-                index_data: at(inputs.zeros),
-                transform_data: at(if built.has_transform { inputs.identity } else { 0 }),
+                index_data: at(inputs.indices),
+                transform_data: at(if built.has_transform { inputs.transform } else { 0 }),
                 ..Default::default()
             };
-            (vertices * vertex_stride).max(primitives * size_of::<[u32; 3]>() as u64)
         }
         GeometryType::AABBS => {
-            let stride = size_of::<vk::AabbPositionsKHR>() as u64;
             let boxes = vk::AccelerationStructureGeometryAabbsDataKHR::builder();
-            geometry.aabbs = boxes.data(at(inputs.not_numbers)).stride(stride).build();
-            primitives * stride
+            geometry.aabbs = boxes.data(at(inputs.elements)).stride(stride).build();
         }
         _ => {
             let instances = vk::AccelerationStructureGeometryInstancesDataKHR::builder();
-            geometry.instances = instances.data(at(inputs.zeros)).build();
-            primitives * size_of::<vk::AccelerationStructureInstanceKHR>() as u64
+            geometry.instances = instances.data(at(inputs.instances)).build();
         }
-    };
+    }
     let whole = vk::AccelerationStructureGeometryKHR::builder()
         .geometry_type(geometry_type)
         .geometry(geometry)
         .flags(vk::GeometryFlagsKHR::from_bits_truncate(built.flags));
-    (whole.build(), size)
+    whole.build()
+}
+
+/// The stride of a stand-in for the program's geometry, and the most bytes that it reads from an input.
+fn stand_in_sizes(built: &BuiltGeometry) -> (u64, u64) {
+    let primitives = u64::from(built.primitives);
+    let packed = |stride: usize| (stride as u64, primitives * stride as u64);
+    match GeometryType::from_raw(built.geometry_type) {
+        GeometryType::TRIANGLES => {
+            let vertex_format = vk::Format::from_raw(built.vertex_format);
+            let vertex_size = format_info(vertex_format).map_or(0, |format| u64::from(format.block_size));
+            let vertices = (u64::from(built.max_vertex) + 1).max(primitives * 3);
+            let stride = vertex_size * u64::from(vertices * vertex_size <= MAX_VERTEX_BYTES);
+            (stride, (vertices * stride).max(packed(size_of::<[u32; 3]>()).1))
+        }
+        GeometryType::AABBS => packed(size_of::<vk::AabbPositionsKHR>()),
+        _ => packed(size_of::<vk::AccelerationStructureInstanceKHR>()),
+    }
 }
 
 impl Device {
     pub(super) fn build_alike(&mut self, build: &StructureBuild, state: &Tracker) -> Result<()> {
-        // The contents that follow are refused on another GPU.
-        if !self.memories.is_same_gpu {
+        if self.structures.rebuilt.contains(&build.structure) {
             return Ok(());
+        } else if !self.memories.is_same_gpu {
+            return Err(self.lacks_builder());
         }
-        let handle = self.handles.get(build.structure)?;
         let room = required(state.structure(build.structure))?.size;
         let mut shapes = build.geometries();
         let flags = BuildFlags::from_bits_truncate(build.flags);
@@ -100,23 +109,42 @@ impl Device {
         if counts.iter().copied().map(u64::from).sum::<u64>() > room {
             return Ok(());
         }
-        let largest = shapes
-            .iter()
-            .map(|shape| stand_in(shape, Inputs::default()).1)
-            .max()
-            .unwrap_or(0);
+        let largest = shapes.iter().map(|shape| stand_in_sizes(shape).1).max().unwrap_or(0);
         let (_input_buffer, inputs) = self.make_inputs(largest.next_multiple_of(ALIGNMENT) + ALIGNMENT)?;
-        let geometries: Vec<_> = shapes.iter().map(|shape| stand_in(shape, inputs).0).collect();
+        let geometries: Vec<_> = shapes
+            .iter()
+            .map(|shape| geometry_like(shape, inputs, stand_in_sizes(shape).0))
+            .collect();
         let info = BuildInfo {
             type_: vk::AccelerationStructureTypeKHR::from_raw(build.level),
             flags,
-            dst_acceleration_structure: handle,
             geometry_count: geometries.len() as u32,
             geometries: geometries.as_ptr(),
             ..Default::default()
         };
+        // SAFETY: The build is like one of the program's, and its inputs outlive it.
+        unsafe { self.build_into(build.structure, info, &counts, state) }.map(drop)
+    }
+
+    pub(super) fn lacks_builder(&self) -> ReplayError {
+        self.lacks("the driver that built an acceleration structure of this keyframe, which cannot be built again")
+    }
+
+    /// Gives whether the structure has room for the build, as it is or compacted.
+    ///
+    /// # Safety
+    /// The build is valid with these counts, once it has a destination and scratch memory.
+    pub(super) unsafe fn build_into(
+        &mut self,
+        structure: StructureId,
+        mut info: BuildInfo,
+        counts: &[u32],
+        state: &Tracker,
+    ) -> Result<bool> {
+        info.dst_acceleration_structure = self.handles.get(structure)?;
+        let room = required(state.structure(structure))?.info.size;
         let mut sizes = vk::AccelerationStructureBuildSizesInfoKHR::default();
-        // SAFETY: The build is like one of the program's, its inputs outlive it, and it goes where it has room.
+        // SAFETY: The caller vouches for the build, and it goes where it has room.
         unsafe {
             self.call(args::GetAccelerationStructureBuildSizesKHR {
                 device: self.gpu.handle(),
@@ -126,16 +154,16 @@ impl Device {
                 size_info: &mut sizes,
             })?;
             match sizes.acceleration_structure_size <= room {
-                true => self.build(info, &counts, &sizes),
-                false if flags.contains(BuildFlags::ALLOW_COMPACTION) => {
-                    self.build_compacted(info, &counts, &sizes, room)
+                true => self.build(info, counts, &sizes).map(|()| true),
+                false if info.flags.contains(BuildFlags::ALLOW_COMPACTION) => {
+                    self.build_compacted(info, counts, &sizes, room)
                 }
-                false => Ok(()),
+                false => Ok(false),
             }
         }
     }
 
-    /// Inputs of `size` bytes each.
+    /// Inputs of `size` bytes each: zeros, and elements that are inactive since their first coordinate is not a number.
     fn make_inputs(&mut self, size: u64) -> Result<(OwnedBuffer, Inputs)> {
         let usage = Usage::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR;
         let (buffer, identity) = self.addressed_buffer(ALIGNMENT + 2 * size, usage)?;
@@ -151,9 +179,10 @@ impl Device {
             })?;
         }
         let inputs = Inputs {
-            identity,
-            zeros: identity + ALIGNMENT,
-            not_numbers: identity + ALIGNMENT + size,
+            transform: identity,
+            indices: identity + ALIGNMENT,
+            instances: identity + ALIGNMENT,
+            elements: identity + ALIGNMENT + size,
         };
         Ok((buffer, inputs))
     }
@@ -186,7 +215,7 @@ impl Device {
         }
     }
 
-    /// Builds elsewhere, and then compacts into the build's own destination, which has `room` bytes.
+    /// Builds elsewhere, and then compacts into the build's own destination, if its `room` is enough.
     ///
     /// # Safety
     /// As for [`Device::build`], but for the size of the destination. The build allows compaction.
@@ -196,7 +225,7 @@ impl Device {
         counts: &[u32],
         sizes: &vk::AccelerationStructureBuildSizesInfoKHR,
         room: u64,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         let size = sizes.acceleration_structure_size;
         let device = self.gpu.handle();
         let allocator = std::ptr::null();
@@ -225,7 +254,8 @@ impl Device {
                 self.run_alone(|device, command_buffer| match needed <= room {
                     true => device.call(args::CmdCopyAccelerationStructureKHR { command_buffer, info }),
                     false => Ok(()),
-                })
+                })?;
+                Ok(needed <= room)
             });
             self.call(args::DestroyAccelerationStructureKHR {
                 device,

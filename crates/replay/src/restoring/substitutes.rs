@@ -48,6 +48,7 @@ impl Device {
             running.push_back((self.queues.end_of(0), std::mem::take(&mut pool.buffers)));
         }
         while let Some((_, buffers)) = running.pop_front_if(|(end, _)| self.queues.is_known_done(*end)) {
+            buffers.iter().for_each(|it| self.structures.forget_recording(*it));
             pool.free(&self.gpu, &buffers);
         }
     }

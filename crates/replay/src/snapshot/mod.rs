@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use vkreel_codec::ids::{DescriptorSetId, DeviceId, MemoryId, ObjectId, QueryPoolId};
 use vkreel_device::contents::Snapshot;
+use vkreel_device::{InputKeeper, KeptInputs};
 use vkreel_state::{Details, Object, Tracker};
 use vulkanalia::vk::{BufferUsageFlags as BufferUsage, ImageUsageFlags as ImageUsage};
 
@@ -50,6 +51,7 @@ struct DeviceStart {
     /// In the same way, those that resources have left behind.
     vacated_bytes: Vec<(MemoryId, u64, Vec<u8>)>,
     query_values: QueryValues,
+    structures: KeptInputs,
     resources: Vec<Snapshot>,
     descriptor_sets: Vec<DescriptorSetId>,
 }
@@ -65,6 +67,7 @@ impl FrameSnapshot {
             device.descriptors.freeze();
             let mut start = DeviceStart {
                 schedule: device.queues.schedule.clone(),
+                structures: device.structures.keeper().map(InputKeeper::save).unwrap_or_default(),
                 ..DeviceStart::default()
             };
             let saved = start.save(*id, device, overwritten, &state);
@@ -80,6 +83,7 @@ impl FrameSnapshot {
         let nothing = DeviceStart::default();
         for (id, device) in &mut replayer.devices {
             let start = self.devices.get(id).unwrap_or(&nothing);
+            device.structures.keeper().inspect(|it| it.put_back(&start.structures));
             device.undo_run(*id, &self.state, &replayer.state)?;
             device.queues.schedule = start.schedule.clone();
             device.query_values = start.query_values.clone();

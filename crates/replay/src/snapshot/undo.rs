@@ -18,6 +18,7 @@ impl Device {
         self.queues.wait_idle()?;
         // The validation layer would take a buffer that is only reset for one that has lost the profiling lock.
         let finished = std::mem::take(&mut self.run_commands.buffers);
+        finished.iter().for_each(|it| self.structures.forget_recording(*it));
         self.run_commands.free(&self.gpu, &finished);
         self.undo_sparse_binds(id, start, now)?;
         let made = self.handles.made_since(required(self.run_start)?);

@@ -5,8 +5,7 @@ use std::ops::Range;
 
 use vkreel_codec::ids::{MemoryId, ObjectId};
 use vkreel_format::{
-    Body, BufferContents, ImageContents, ImageState, Limitation, MemoryContents, MemoryWrite, QueryValues, Record,
-    StructureBuild,
+    Body, BufferContents, ImageContents, ImageState, Limitation, MemoryContents, MemoryWrite, QueryValues,
 };
 
 use super::pieces::has_texels;
@@ -16,7 +15,8 @@ const PAGE_SIZE: usize = 4096;
 
 impl Keyframe<'_> {
     pub(super) fn write_contents(&mut self, contents: &mut dyn Contents) -> Result<(), KeyframeError> {
-        let pieces = self.selection.pieces()?;
+        let mut pieces = self.selection.pieces()?;
+        pieces.retain(|piece| !matches!(piece, Piece::Structure(_)));
         let mut missing = BTreeMap::<ObjectId, usize>::new();
         let mut unsaved = BTreeSet::new();
         for piece in &pieces {
@@ -92,6 +92,7 @@ impl Keyframe<'_> {
                 first,
                 results: data,
             })),
+            Piece::Structure(_) => Ok(()),
             Piece::Buffer { buffer, offset, .. } => {
                 self.write(Body::BufferContents(BufferContents { buffer, offset, data }))
             }
@@ -105,21 +106,6 @@ impl Keyframe<'_> {
                 data,
             })),
         }
-    }
-
-    pub(super) fn describe_builds(&mut self) -> Result<(), KeyframeError> {
-        for structure in self.objects.iter().map(|object| object.id) {
-            let build = self.state.structure(structure).and_then(|it| it.build.as_ref());
-            if let Some(Body::StructureBuild(build)) = build.map(Record::body)
-                && self.selection.is_filled(structure)
-            {
-                self.write(Body::StructureBuild(StructureBuild {
-                    structure: structure.cast(),
-                    ..build
-                }))?;
-            }
-        }
-        Ok(())
     }
 
     pub(super) fn set_image_states(&mut self) -> Result<(), KeyframeError> {

@@ -10,6 +10,7 @@ mod pieces;
 mod selection;
 mod signals;
 mod sparse;
+mod structures;
 mod usage;
 
 pub use cut::{Cut, copy_records};
@@ -59,7 +60,7 @@ pub fn write_keyframe(
     let dead = keyframe.make_objects()?;
     keyframe.bind_sparse_resources()?;
     keyframe.map_memory()?;
-    keyframe.describe_builds()?;
+    keyframe.write_structures(contents)?;
     keyframe.set_query_states()?;
     keyframe.write_contents(contents)?;
     keyframe.set_image_states()?;

@@ -4,7 +4,7 @@ use std::iter::once;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use vkreel_codec::ids::{BufferId, ImageId, MemoryId, ObjectId, QueryPoolId};
+use vkreel_codec::ids::{BufferId, ImageId, MemoryId, ObjectId, QueryPoolId, StructureId};
 use vkreel_schema::format_info;
 use vulkanalia::vk::{self, ExternalMemoryHandleTypeFlags as HandleTypes};
 
@@ -22,7 +22,8 @@ type Result<T> = std::result::Result<T, KeyframeError>;
 /// By allocation, the bytes that are stored as a resource's contents or that mean nothing to the host.
 type Covered = FxHashMap<MemoryId, ByteRanges>;
 
-/// Some contents that a keyframe stores. None has more than 4 MiB, but for one depth slice of an image.
+/// Some contents that a keyframe stores. None has more than 4 MiB, but for one depth slice of an image, and
+/// for a structure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Piece {
     /// Bytes of host-visible memory that are in no buffer and no tiled image.
@@ -50,6 +51,8 @@ pub enum Piece {
         count: u32,
         values_per_query: u32,
     },
+    /// The encoded inputs of an acceleration structure's last build. Only whoever keeps them knows their size.
+    Structure(StructureId),
 }
 
 /// Packed texels of whole depth slices of one aspect and sample of a subresource.
@@ -78,10 +81,11 @@ impl Piece {
             Self::Buffer { buffer, .. } => buffer.into(),
             Self::Queries { pool, .. } => pool.into(),
             Self::Image(piece) => piece.image.into(),
+            Self::Structure(structure) => structure.into(),
         }
     }
 
-    /// The bytes that [`Contents`](super::Contents) delivers for it.
+    /// The bytes that [`Contents`](super::Contents) delivers for it; 0 for a structure.
     pub fn size(&self) -> u64 {
         match *self {
             Self::Memory { size, .. } | Self::Vacated { size, .. } | Self::Buffer { size, .. } => size,
@@ -91,6 +95,7 @@ impl Piece {
                 ..
             } => u64::from(count) * (u64::from(values_per_query) + 1) * 8,
             Self::Image(piece) => piece.size,
+            Self::Structure(_) => 0,
         }
     }
 }
@@ -101,6 +106,7 @@ impl Selection<'_> {
     /// state are among those of a larger one, in the same order.
     pub fn pieces(&self) -> Result<Vec<Piece>> {
         let mut pieces = Vec::new();
+        add(&mut pieces, self.structure_pieces())?;
         let mut buffers = Vec::new();
         let mut images = Vec::new();
         let covered = self.covered_ranges();
@@ -128,6 +134,14 @@ impl Selection<'_> {
             self.add_image(id, image, &mut pieces)?;
         }
         Ok(pieces)
+    }
+
+    /// Those that have been built, with the bottom levels first.
+    pub(super) fn structure_pieces(&self) -> Vec<Piece> {
+        let filled = self.in_order().into_iter().filter(|it| self.is_filled(it.id));
+        let mut built = Vec::from_iter(filled.filter_map(|it| Some((self.state.structure(it.id)?.level()?, it.id))));
+        built.sort_by_key(|(level, _)| *level == vk::AccelerationStructureTypeKHR::TOP_LEVEL);
+        built.into_iter().map(|(_, id)| Piece::Structure(id.cast())).collect()
     }
 
     /// As allocation, offset and size, the selected bytes that resources have left behind, mapped or not.

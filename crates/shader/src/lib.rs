@@ -34,12 +34,14 @@ pub use compile::{CompileOptions, compile, compile_with};
 pub use data_type::{DataType, Member, Numeric, ScalarKind, Shape};
 pub use error::{Diagnostic, ShaderError};
 pub use language::Language;
-pub use module::{EntryPoint, Module};
+pub use module::{AccessMode, EntryPoint, Module};
 pub use probe::{
     Counted, DescriptorSlot, Detail, FragmentCounter, FragmentKey, Identity, ImageRead, Instrumented, Invocation, Log,
     LogBuffer, Selection, StandIn, Step,
 };
 pub use probe::{GeometryRun, VertexChoice, VertexKey, VertexLayout, VertexLog, VertexOutput};
+pub use probe::{TagSource, UseEntry, UseLog, UseSite, UseTable};
+pub use reflect::{AddressSite, Elements, Reach};
 pub use reflect::{
     BlockRead, ImageType, PrecisionUse, PushConstants, Reflection, Resource, ResourceKind, SignatureElement,
     SpecializationConstant,

@@ -1,5 +1,6 @@
 //! A parsed SPIR-V module. Look-ups in a damaged module give nothing instead of failing.
 
+mod accesses;
 mod constants;
 mod entry_point;
 mod instruction;
@@ -10,6 +11,7 @@ use std::ops::Range;
 
 use rspirv::spirv::{self, Decoration, Op};
 
+pub use self::accesses::AccessMode;
 pub(crate) use self::constants::sign_extend;
 pub use self::entry_point::EntryPoint;
 pub(crate) use self::instruction::{Id, Instruction, split_string, string_words};

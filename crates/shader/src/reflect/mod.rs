@@ -1,6 +1,7 @@
 //! What a shader takes and gives.
 
 mod precision;
+mod reach;
 mod reads;
 mod reflector;
 mod resources;
@@ -13,6 +14,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::precision::PrecisionUse;
+pub use self::reach::{AddressSite, Elements, Reach};
 pub use self::reads::BlockRead;
 pub(crate) use self::reflector::Reflector;
 pub use self::resources::{ImageType, Resource, ResourceKind};

@@ -90,14 +90,20 @@ impl EntryPoint<'_> {
 fn further_indices(module: &Module, instruction: &Instruction) -> Option<Vec<Option<u64>>> {
     let rest = instruction.operands_from(1).iter();
     match instruction.op {
-        Op::AccessChain | Op::InBoundsAccessChain => Some(rest.map(|index| folded(module, *index, 8)).collect()),
+        Op::AccessChain | Op::InBoundsAccessChain => Some(rest.map(|index| module.folded(*index)).collect()),
         Op::CompositeExtract => Some(rest.map(|index| Some((*index).into())).collect()),
         Op::Load | Op::CopyObject | Op::CopyLogical => Some(Vec::new()),
         _ => None,
     }
 }
 
-/// The value of an index, which compilers often leave as a sum of constants.
+impl Module {
+    /// The value of an index, which compilers often leave as a sum of constants.
+    pub(super) fn folded(&self, index: Id) -> Option<u64> {
+        folded(self, index, 8)
+    }
+}
+
 fn folded(module: &Module, id: Id, depth: u32) -> Option<u64> {
     module.constant(id).or_else(|| {
         let instruction = module.definition(id)?;

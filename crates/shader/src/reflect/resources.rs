@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Reflector;
-use crate::module::{Id, Instruction};
+use crate::module::{Id, Instruction, Module};
 use crate::{DataType, ScalarKind, ShaderError};
 
 /// The descriptor type that a resource needs. Dynamic and inline buffers look like plain ones to a shader.
@@ -64,19 +64,30 @@ pub struct ImageType {
     pub input_attachment_index: Option<u32>,
 }
 
-impl Reflector<'_> {
-    pub(super) fn resources(&self) -> Result<Vec<Resource>, ShaderError> {
+impl Module {
+    /// By set and binding.
+    pub(super) fn descriptor_variables(&self) -> Vec<&Instruction> {
+        let of_class = |class| self.all(Op::Variable).filter(move |it| it.operand(0) == class as u32);
         let classes = [
             StorageClass::UniformConstant,
             StorageClass::Uniform,
             StorageClass::StorageBuffer,
         ];
-        let variables = classes.into_iter().flat_map(|class| self.variables(class));
-        let mut resources = variables
-            .map(|variable| self.resource(variable))
-            .collect::<Result<Vec<_>, _>>()?;
-        resources.sort_by_key(|resource| (resource.set, resource.binding));
-        Ok(resources)
+        let mut variables = Vec::from_iter(classes.into_iter().flat_map(of_class));
+        variables.sort_by_key(|variable| self.set_and_binding(variable.result));
+        variables
+    }
+
+    fn set_and_binding(&self, variable: Id) -> [u32; 2] {
+        [Decoration::DescriptorSet, Decoration::Binding]
+            .map(|kind| self.decoration((variable, None), kind).unwrap_or(0))
+    }
+}
+
+impl Reflector<'_> {
+    pub(super) fn resources(&self) -> Result<Vec<Resource>, ShaderError> {
+        let variables = self.module.descriptor_variables().into_iter();
+        variables.map(|variable| self.resource(variable)).collect()
     }
 
     fn resource(&self, variable: &Instruction) -> Result<Resource, ShaderError> {
@@ -104,8 +115,7 @@ impl Reflector<'_> {
             (_, Some(Op::TypeStruct)) => ResourceKind::UniformBuffer,
             _ => ResourceKind::Unknown,
         };
-        let [set, binding] = [Decoration::DescriptorSet, Decoration::Binding]
-            .map(|kind| module.decoration((id, None), kind).unwrap_or(0));
+        let [set, binding] = module.set_and_binding(id);
         let block = module
             .defined_as(type_id, Op::TypeStruct)
             .map(|_| self.types.read(type_id))

@@ -60,54 +60,23 @@ impl Usage {
 
     fn note_access(&mut self, module: &Module, instruction: &Instruction) {
         let first = instruction.operand(0);
-        let second = instruction.operand(1);
-        let mut derive = |sources: &[Id]| self.origins.entry(instruction.result).or_default().extend(sources);
+        for (id, mode) in module.accesses(instruction) {
+            self.read.extend(mode.reads.then_some(id));
+            self.written.extend(mode.writes.then_some(id));
+        }
+        let mut derive = |id: Id, sources: &[Id]| self.origins.entry(id).or_default().extend(sources);
         match instruction.op {
-            Op::Load if is_handle(module, instruction.result_type) => derive(&[first]),
-            Op::AccessChain | Op::InBoundsAccessChain | Op::PtrAccessChain | Op::ImageTexelPointer => derive(&[first]),
-            Op::CopyObject | Op::Image => derive(&[first]),
-            Op::SampledImage | Op::Phi | Op::Select => derive(&instruction.operands),
-            Op::FunctionCall => {
-                let parameters = module.function_body(first).iter().take_while(|it| it.op != Op::Label);
-                let parameters = parameters.filter(|it| it.op == Op::FunctionParameter);
-                for (parameter, &argument) in parameters.zip(instruction.operands_from(1)) {
-                    self.origins.entry(parameter.result).or_default().push(argument);
-                }
-            }
-            Op::Store if is_handle(module, module.type_of(second)) => {
-                self.origins.entry(first).or_default().push(second)
-            }
-            Op::Store | Op::AtomicStore | Op::ImageWrite | Op::CooperativeMatrixStoreKHR => {
-                self.written.extend([first])
-            }
-            Op::Load | Op::AtomicLoad | Op::CooperativeMatrixLoadKHR | Op::TraceRayKHR => self.read.extend([first]),
-            Op::RayQueryInitializeKHR => self.read.extend([second]),
-            Op::CopyMemory => {
-                self.written.insert(first);
-                self.read.insert(second);
-            }
-            _ if instruction.name().starts_with("Atomic") => {
-                self.written.insert(first);
-                self.read.insert(first);
-            }
-            _ if instruction.name().starts_with("Image") && !instruction.name().starts_with("ImageQuery") => {
-                self.read.insert(first);
+            _ if module.passes_descriptor_on(instruction) => derive(instruction.result, &[first]),
+            Op::SampledImage | Op::Phi | Op::Select => derive(instruction.result, &instruction.operands),
+            Op::FunctionCall => module
+                .passed_arguments(instruction)
+                .for_each(|(argument, parameter)| derive(parameter, &[argument])),
+            Op::Store if module.is_handle(module.type_of(instruction.operand(1))) => {
+                derive(first, &[instruction.operand(1)])
             }
             _ => {}
         }
     }
-}
-
-fn is_handle(module: &Module, type_id: Id) -> bool {
-    let handles = [
-        Op::TypeImage,
-        Op::TypeSampler,
-        Op::TypeSampledImage,
-        Op::TypeAccelerationStructureKHR,
-    ];
-    module
-        .definition(type_id)
-        .is_some_and(|definition| handles.contains(&definition.op))
 }
 
 /// Adds to a set everything that its ids may come from.

@@ -272,14 +272,20 @@ impl<'a> Editor<'a> {
         let members: Vec<Id> = std::iter::repeat_n(self.uint_type(), counter_count as usize)
             .chain([array])
             .collect();
-        let block = self.declare(Op::TypeStruct, 0, &members);
+        let block = self.declare_block(&members);
+        self.pointer_type(StorageClass::PhysicalStorageBuffer, block)
+    }
+
+    /// Declares the type of a block whose members start a word apart.
+    pub fn declare_block(&mut self, members: &[Id]) -> Id {
+        let block = self.declare(Op::TypeStruct, 0, members);
         self.decorate(block, Decoration::Block, &[]);
-        for member in 0..=counter_count {
+        for member in 0..members.len() as u32 {
             let offset = [block, member, Decoration::Offset as u32, member * 4];
             self.decorations
                 .push(Instruction::statement(Op::MemberDecorate, &offset));
         }
-        self.pointer_type(StorageClass::PhysicalStorageBuffer, block)
+        block
     }
 
     /// Emits a pointer to a device address. Two words avoid the need for 64-bit integers.
@@ -290,18 +296,23 @@ impl<'a> Editor<'a> {
         self.emit(Op::Bitcast, pointer_type, &[pair])
     }
 
-    /// Emits an atomic addition to a word of an addressed block, and gives the old value.
-    pub fn atomic_add(&mut self, block: Id, indices: &[Id], amount: Id) -> Id {
+    /// The scope in which an atomic reaches all invocations.
+    pub fn atomic_scope(&mut self) -> Id {
         let is_vulkan_model = self
             .module
             .all(Op::MemoryModel)
             .any(|it| it.operand(1) == MemoryModel::Vulkan as u32);
         // Under the Vulkan memory model, device scope needs a feature of its own.
-        let scope = self.uint(if is_vulkan_model {
+        self.uint(if is_vulkan_model {
             Scope::QueueFamily
         } else {
             Scope::Device
-        } as u32);
+        } as u32)
+    }
+
+    /// Emits an atomic addition to a word of an addressed block, and gives the old value.
+    pub fn atomic_add(&mut self, block: Id, indices: &[Id], amount: Id) -> Id {
+        let scope = self.atomic_scope();
         let uint_type = self.uint_type();
         let relaxed = self.uint(0);
         let pointer = self.access(StorageClass::PhysicalStorageBuffer, uint_type, block, indices);

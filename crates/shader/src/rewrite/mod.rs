@@ -1,6 +1,7 @@
 //! Rewrites for experiments and for drawing again, and the editor that all rewrites use.
 
 mod clipping;
+mod control;
 mod editor;
 mod invalid;
 mod stores;

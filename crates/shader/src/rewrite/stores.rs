@@ -18,29 +18,12 @@ enum Store {
 
 /// `None` unless it writes memory that outlasts the shader.
 fn store_by(module: &Module, instruction: &Instruction) -> Option<Store> {
-    use Op::*;
     use StorageClass::{Image, PhysicalStorageBuffer, StorageBuffer, Uniform};
-    let store = match instruction.op {
-        ImageWrite => return Some(self::Store::Plain),
-        Store | CopyMemory | CopyMemorySized | AtomicStore | CooperativeMatrixStoreKHR => self::Store::Plain,
-        AtomicExchange
-        | AtomicCompareExchange
-        | AtomicIIncrement
-        | AtomicIDecrement
-        | AtomicIAdd
-        | AtomicISub
-        | AtomicSMin
-        | AtomicUMin
-        | AtomicSMax
-        | AtomicUMax
-        | AtomicAnd
-        | AtomicOr
-        | AtomicXor
-        | AtomicFAddEXT
-        | AtomicFMinEXT
-        | AtomicFMaxEXT => self::Store::Exchange,
-        _ => return None,
-    };
+    let (_, mode) = module.accesses(instruction).find(|(_, mode)| mode.writes)?;
+    let store = if mode.reads { Store::Exchange } else { Store::Plain };
+    if instruction.op == Op::ImageWrite {
+        return Some(store);
+    }
     let class = module.definition(module.type_of(instruction.operand(0)))?.operand(0);
     let is_outside = matches!(
         StorageClass::from_u32(class)?,

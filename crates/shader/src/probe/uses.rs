@@ -1,0 +1,224 @@
+//! Makes a shader note the elements of descriptor arrays that it uses, and the addresses that it follows.
+
+use std::collections::{HashMap, HashSet};
+
+use rspirv::spirv::{ExecutionMode, Op, StorageClass};
+
+use super::use_table::MAX_INTERVAL_BYTES;
+use super::use_writer::{Kind, TagSource, UseWriter};
+use crate::module::{Id, Instruction};
+use crate::rewrite::Editor;
+use crate::{AccessMode, EntryPoint, Reach, ScalarKind};
+
+/// The most instructions that are followed back from a descriptor to its array.
+const MAX_HOPS: usize = 256;
+/// An array has a site for each [`AccessMode`].
+const MODES: u32 = 4;
+
+/// How [`EntryPoint::with_use_log`] logs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct UseLog {
+    /// The device address of a [`UseTable`](super::UseTable)'s memory.
+    pub address: u64,
+    pub tag_source: TagSource,
+    /// The number of its first site. Shaders that run in one event need numbers of their own.
+    pub first_site: u32,
+    /// Logging makes a fragment shader run for hidden fragments too, unless it is given early tests.
+    pub adds_early_tests: bool,
+}
+
+/// What the entries of a site are about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UseSite {
+    /// The key is an element of the array with this index among the shader's resources.
+    Element(usize, AccessMode),
+    /// The key is the low word of an acceleration structure's address.
+    Structure,
+    /// An index in [`Reach::address_sites`].
+    Address(usize),
+}
+
+impl Reach {
+    /// The sites have this order: those of a descriptor that is in no logged array, which are ignored; those of each
+    /// resource; that of structures; and those of addresses.
+    fn structure_site(&self) -> u32 {
+        (self.arrays.keys().last().map_or(0, |last| *last as u32 + 1) + 1) * MODES
+    }
+
+    /// How many numbers the shader's sites take.
+    pub fn site_count(&self) -> u32 {
+        self.structure_site() + 1 + self.address_sites.len() as u32
+    }
+
+    /// A site by its number, counted from the shader's first.
+    pub fn site(&self, number: u32) -> Option<UseSite> {
+        Some(match number.checked_sub(self.structure_site()) {
+            None => UseSite::Element((number / MODES).checked_sub(1)? as usize, AccessMode::from_bits(number)),
+            Some(0) => UseSite::Structure,
+            Some(after) => UseSite::Address(Some(after as usize - 1).filter(|it| *it < self.address_sites.len())?),
+        })
+    }
+}
+
+impl EntryPoint<'_> {
+    /// The same shader, which also fills a [`UseTable`](super::UseTable). `reach` is its own. The device needs
+    /// `bufferDeviceAddress`, and stores from the shader's stage.
+    pub fn with_use_log(&self, reach: &Reach, log: &UseLog) -> Vec<u32> {
+        let mut logger = UseLogger {
+            editor: Editor::new(self),
+            writer: UseWriter::new(log.address, log.tag_source),
+            reach,
+            first_site: log.first_site,
+            parameters: HashMap::new(),
+            noted: HashSet::new(),
+        };
+        if log.adds_early_tests {
+            logger.editor.add_mode(ExecutionMode::EarlyFragmentTests);
+        }
+        for position in self
+            .functions()
+            .into_iter()
+            .flat_map(|it| self.module.function_range(it))
+        {
+            logger.emit_before(position, &self.module.instructions[position]);
+            logger.editor.insert_before(position);
+        }
+        logger.writer.finish(&mut logger.editor);
+        logger.editor.finish(self.function)
+    }
+}
+
+/// Where a pointer or a handle comes from: a variable or a parameter, and the index of its element if that is picked
+/// in the same function.
+type Origin = (Id, Option<Id>);
+
+struct UseLogger<'a> {
+    editor: Editor<'a>,
+    writer: UseWriter,
+    reach: &'a Reach,
+    first_site: u32,
+    /// For a parameter that takes descriptors: the variables in which callers pass its first site and its element.
+    /// SPIR-V has no recursion, so one pair is enough.
+    parameters: HashMap<Id, [Id; 2]>,
+    /// What the present block has logged already.
+    noted: HashSet<(Origin, AccessMode)>,
+}
+
+impl UseLogger<'_> {
+    fn emit_before(&mut self, position: usize, instruction: &Instruction) {
+        let (module, reach) = (self.editor.module, self.reach);
+        for (id, mode) in module.descriptor_uses(instruction) {
+            if let Some(index) = reach.site_indices.get(&(position, id)) {
+                self.emit_address(*index, id);
+            } else if let Some(origin) = self.origin(id).filter(|it| self.noted.insert((*it, mode))) {
+                let [first_site, element] = self.emit_descriptor(Some(origin));
+                let mode = self.editor.uint(mode.bits());
+                let site = self.editor.emit_uint(Op::IAdd, &[first_site, mode]);
+                self.emit_key(site, element);
+            }
+        }
+        if instruction.op == Op::ConvertUToAccelerationStructureKHR {
+            let site = self.editor.uint(self.first_site + reach.structure_site());
+            let [low, _] = self.emit_halves(instruction.operand(0));
+            self.emit_key(site, low);
+        }
+        if instruction.op == Op::FunctionCall {
+            let passed = module.passed_arguments(instruction);
+            for (argument, parameter) in passed.filter(|it| reach.carriers.contains(&it.1)) {
+                let values = self.emit_descriptor(self.origin(argument));
+                for (variable, value) in self.variables_of(parameter).into_iter().zip(values) {
+                    self.editor.statement(Op::Store, &[variable, value]);
+                }
+            }
+        }
+        if leaves_block(instruction) {
+            self.writer.emit_flush(&mut self.editor);
+            self.noted.clear();
+        }
+    }
+
+    fn emit_key(&mut self, site: Id, key: Id) {
+        let zero = self.editor.uint(0);
+        self.writer
+            .emit_use(&mut self.editor, Kind::Key, [site, key, zero, zero]);
+    }
+
+    fn emit_address(&mut self, index: usize, pointer: Id) {
+        let data_type = self.reach.address_sites[index].data_type.as_ref();
+        let size = data_type.map_or(u64::MAX, |it| it.size).min(MAX_INTERVAL_BYTES - 1);
+        let site = self.first_site + self.reach.structure_site() + 1 + index as u32;
+        let [site, size] = [site, size as u32].map(|value| self.editor.uint(value));
+        let [low, high] = self.emit_halves(pointer);
+        self.writer
+            .emit_use(&mut self.editor, Kind::Address, [site, low, high, size]);
+    }
+
+    /// Of a pointer, a 64-bit integer or a pair of words.
+    fn emit_halves(&mut self, address: Id) -> [Id; 2] {
+        let pair_type = self.editor.vector_type(ScalarKind::Uint, 32, 2);
+        let pair = self.emit_as(Op::Bitcast, pair_type, address);
+        [0, 1].map(|half| self.editor.emit_uint(Op::CompositeExtract, &[pair, half]))
+    }
+
+    fn emit_as(&mut self, conversion: Op, wanted_type: Id, value: Id) -> Id {
+        match self.editor.module.type_of(value) == wanted_type {
+            true => value,
+            false => self.editor.emit(conversion, wanted_type, &[value]),
+        }
+    }
+
+    /// `None` for what comes from no logged array.
+    fn origin(&self, mut id: Id) -> Option<Origin> {
+        let module = self.editor.module;
+        let mut index = None;
+        for _ in 0..MAX_HOPS {
+            let definition = module.definition(id).filter(|_| self.reach.carriers.contains(&id))?;
+            if !module.passes_descriptor_on(definition) {
+                return Some((id, index));
+            }
+            index = index.or(module.descriptor_index(definition));
+            id = definition.operand(0);
+        }
+        None
+    }
+
+    fn variables_of(&mut self, parameter: Id) -> [Id; 2] {
+        let editor = &mut self.editor;
+        let uint_type = editor.uint_type();
+        let declare = || [(); 2].map(|()| editor.variable(StorageClass::Private, uint_type));
+        *self.parameters.entry(parameter).or_insert_with(declare)
+    }
+
+    /// Emits the first site of the array, and the element.
+    fn emit_descriptor(&mut self, origin: Option<Origin>) -> [Id; 2] {
+        let Some((source, index)) = origin else {
+            return [self.first_site, 0].map(|value| self.editor.uint(value));
+        };
+        let [first_site, passed] = match self.reach.computed.get(&source) {
+            Some(array) => [self.first_site + (*array as u32 + 1) * MODES, 0].map(|value| self.editor.uint(value)),
+            None => self
+                .variables_of(source)
+                .map(|it| self.editor.emit_uint(Op::Load, &[it])),
+        };
+        let Some(index) = index else {
+            return [first_site, passed];
+        };
+        let (module, uint_type) = (self.editor.module, self.editor.uint_type());
+        let is_word = module.scalar_bits(module.type_of(index)) == 32;
+        let conversion = if is_word { Op::Bitcast } else { Op::UConvert };
+        [first_site, self.emit_as(conversion, uint_type, index)]
+    }
+}
+
+/// Whether an instruction ends its block, may end the invocation, or runs other code.
+fn leaves_block(instruction: &Instruction) -> bool {
+    let others = [
+        Op::SelectionMerge,
+        Op::LoopMerge,
+        Op::FunctionCall,
+        Op::ReportIntersectionKHR,
+    ];
+    instruction.is_discard()
+        || others.contains(&instruction.op)
+        || rspirv::grammar::reflect::is_block_terminator(instruction.op)
+}

@@ -1,14 +1,14 @@
 //! One frame, as queries see it.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use vkreel_codec::ids::EventId;
 use vkreel_format::{Boundary, Reader};
 use vkreel_memory::History;
 
 use crate::gpu::{Gpu, GpuAccess};
-use crate::model::{Event, EventState, FrameModel};
+use crate::model::{Event, EventState, FrameModel, MeasuredUse};
 use crate::{QueryError, Result, SharedHistory};
 
 /// A frame of a capture. Its model is built, and its replay started, when a query first needs them.
@@ -17,6 +17,8 @@ pub struct Inspector {
     number: u64,
     model: OnceLock<Result<FrameModel>>,
     pub(crate) history: SharedHistory,
+    /// Once a query has needed it.
+    pub(crate) measured_use: Mutex<Option<Arc<MeasuredUse>>>,
     /// 0 while none is selected.
     selected_event: AtomicU32,
     /// `None` in a process that may not load a driver.
@@ -41,6 +43,7 @@ impl Inspector {
             number,
             model: OnceLock::new(),
             history: SharedHistory::default(),
+            measured_use: Mutex::default(),
             selected_event: AtomicU32::new(0),
             gpu: access.map(Gpu::new),
         })

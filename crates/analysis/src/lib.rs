@@ -15,6 +15,7 @@ mod explain;
 mod gpu;
 mod inspector;
 mod lookups;
+mod measuring;
 pub mod queries;
 mod replaying;
 mod shared_history;

@@ -210,7 +210,14 @@ impl Frame {
         };
         let mut lease = worker.lease(is_cancelled)?;
         let changes = || lock(&self.changes).clone();
-        let answer = lease.ask(self.serial, self.number(), changes, &question, is_cancelled)?;
+        let answer = match lease.ask(self.serial, self.number(), changes, &question, is_cancelled) {
+            // A query that needed the GPU only to measure use can still say what may be used.
+            Err(crash @ QueryError::Crashed { .. }) if entry.gpu == GpuUse::Sometimes => {
+                self.inspector.give_up_measuring(&crash);
+                return entry.run(question.arguments, &self.inspector).or(Err(crash));
+            }
+            answer => answer?,
+        };
         if entry.effect == Effect::ChangesReplay {
             lock(&self.changes).push(question);
         }

@@ -239,7 +239,7 @@ impl Auditor<'_> {
         } else {
             let query = GetEventUsage {
                 event_id: Some(event.id),
-                limit: None,
+                ..Default::default()
             };
             for used in query.run(self.frame)?.usages.iter().filter(|it| it.writes) {
                 if let Some(image) = objects.image(used.resource_id) {

@@ -22,7 +22,7 @@ impl Auditor<'_> {
         let objects = self.model.objects();
         let query = GetEventUsage {
             event_id: Some(event.id),
-            limit: None,
+            ..Default::default()
         };
         let usages = query.run(self.frame)?.usages;
         let written = Vec::from_iter(usages.iter().filter(|it| it.writes).map(|it| it.resource_id));

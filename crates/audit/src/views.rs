@@ -63,7 +63,7 @@ impl Auditor<'_> {
     fn check_reads(&mut self, event: &Event, mut reads: Vec<TexelRead>) -> Result<()> {
         let query = GetEventUsage {
             event_id: Some(event.id),
-            limit: None,
+            ..Default::default()
         };
         let usages = query.run(self.frame)?.usages;
         let is_written = |image: ImageId| usages.iter().any(|it| it.writes && it.resource_id == image);

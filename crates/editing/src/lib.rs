@@ -33,8 +33,10 @@ mod resources;
 mod session;
 mod setup;
 mod step;
+mod tags;
 mod texture_sets;
 mod textures;
+mod use_run;
 
 pub use counters::{Counter, QueryKind, QuerySlot};
 pub use driver_counters::DriverCounter;
@@ -48,4 +50,5 @@ pub use session::{Edit, Recorder, Session};
 pub use setup::{Rewrites, Setup};
 pub use step::RunStep;
 pub use textures::Texture;
+pub use use_run::UseEdits;
 pub use vkreel_frame::Result;

@@ -14,6 +14,7 @@ use vulkanalia::prelude::v1_0::*;
 use crate::device::Device;
 use crate::patch::{NewStage, OwnedModule, stage_flags, write_stage, write_stages, write_state};
 use crate::ray_pipelines::{MAX_LIBRARY_DEPTH, RayVariant};
+use crate::tags::Tags;
 use crate::{Recorder, Setup};
 
 /// With more than this, a run starts by destroying them all.
@@ -21,13 +22,13 @@ const KEPT_VARIANTS: usize = 512;
 /// The same for those that trace rays, each of which holds megabytes for its handles.
 const KEPT_RAY_VARIANTS: usize = 16;
 
-#[derive(Default)]
 pub(crate) struct Variants {
     /// By the id of the program's pipeline.
     pipelines: FxHashMap<PipelineId, Vec<Variant>>,
     ray_pipelines: Vec<(PipelineId, RayVariant)>,
     /// By the id of the program's shader object and the hash of the new code.
     shader_objects: FxHashMap<(ShaderObjectId, u64), OwnedObject>,
+    pub tags: Tags,
 }
 
 struct Variant {
@@ -62,9 +63,19 @@ fn baked(pipeline: &Pipeline, fixed: &FixedState) -> FixedState {
 }
 
 impl Variants {
+    pub fn new(device: &Device) -> Self {
+        Self {
+            pipelines: FxHashMap::default(),
+            ray_pipelines: Vec::new(),
+            shader_objects: FxHashMap::default(),
+            tags: Tags::new(device),
+        }
+    }
+
     pub fn forget_if_many(&mut self) {
         if self.pipelines.values().map(Vec::len).sum::<usize>() + self.shader_objects.len() > KEPT_VARIANTS {
-            *self = Self::default();
+            self.pipelines.clear();
+            self.shader_objects.clear();
         }
         if self.ray_pipelines.len() > KEPT_RAY_VARIANTS {
             self.ray_pipelines.clear();
@@ -121,12 +132,17 @@ impl Variants {
         let mut stages = Vec::new();
         let mut objects = Vec::new();
         for shader in new_shaders(original, wanted) {
-            stages.push(modules.push_mut(OwnedModule::new(device, shader)?).stage(shader));
+            stages.push(
+                modules
+                    .push_mut(OwnedModule::new(device, replayer, pipeline.id, shader)?)
+                    .stage(shader),
+            );
         }
-        let builder = PipelineBuilder {
+        let mut builder = PipelineBuilder {
             model,
             fixed: &fixed,
             stages: &stages,
+            tags: wanted.tag_set.map(|set| (&mut self.tags, set)),
         };
         let handle = builder.build(replayer, pipeline.id, 0, &mut objects)?;
         let variant = Variant {
@@ -198,12 +214,14 @@ struct PipelineBuilder<'a> {
     model: &'a FrameModel,
     fixed: &'a FixedState,
     stages: &'a [NewStage<'a>],
+    /// With the number of the set that each layout gets.
+    tags: Option<(&'a mut Tags, u32)>,
 }
 
 impl PipelineBuilder<'_> {
     /// Builds a pipeline or a library again, and first the libraries that it links.
     fn build(
-        &self,
+        &mut self,
         replayer: &mut Replayer,
         pipeline: PipelineId,
         depth: u32,
@@ -222,17 +240,22 @@ impl PipelineBuilder<'_> {
             .iter()
             .map(|link| self.build(replayer, id(*link), depth + 1, made))
             .collect::<Result<Vec<_>>>()?;
+        let own_layout = info.and_then(|it| id(it.layout).non_null());
+        let tagged = self.tags.as_mut().zip(own_layout);
+        let layout = tagged
+            .map(|((tags, set), layout)| tags.layout(replayer, layout, *set))
+            .transpose()?;
         // SAFETY: The call builds this one pipeline, and gets state and shaders that suit its layout and its pass.
         let variant = unsafe {
             replayer.make_variant(pipeline.into(), |call, arena| {
-                self.change(call, &libraries, arena);
+                self.change(call, &libraries, layout, arena);
                 Ok(())
             })?
         };
         Ok(made.push_mut(variant).handle())
     }
 
-    unsafe fn change(&self, call: Call, libraries: &[vk::Pipeline], arena: &Arena) {
+    unsafe fn change(&self, call: Call, libraries: &[vk::Pipeline], layout: Option<vk::PipelineLayout>, arena: &Arena) {
         // SAFETY: The call is decoded into the arena, and has one create info.
         unsafe {
             if call.command() == Command::CreateComputePipelines {
@@ -242,6 +265,7 @@ impl PipelineBuilder<'_> {
             } else if call.command() == Command::CreateGraphicsPipelines
                 && let Some(info) = target_mut(&mut call.args_mut::<args::CreateGraphicsPipelines>().create_infos)
             {
+                info.layout = layout.unwrap_or(info.layout);
                 write_state(info, self.fixed, arena);
                 write_stages(info, self.stages, arena);
                 if let Some(links) = chain::find_mut::<vk::PipelineLibraryCreateInfoKHR>(info.next) {

@@ -18,6 +18,8 @@ pub struct RunPlan {
     pub readings: usize,
     /// The zeroed memory that shaders can write to, a multiple of 16.
     pub scratch_bytes: u64,
+    /// The highest [tag](crate::RunStep::with_tag), if there are any.
+    pub tags: u32,
 }
 
 impl RunPlan {

@@ -9,7 +9,11 @@ use vulkanalia::prelude::v1_0::*;
 
 use crate::readings::{READING_BYTES, SampleSheet, TexelCopy};
 use crate::resources::DeviceResources;
+use crate::tags::{free_set, put_sets_back};
 use crate::{QueryKind, QuerySlot, Reading, Recorder, RunStep, Setup, TexelPlace};
+
+/// What `vkCmdUpdateBuffer` can write at once.
+const MAX_UPDATE_BYTES: usize = 1 << 16;
 
 /// What [`RunStep::save_pixel`] has copied.
 pub struct SavedPixel(Vec<(Reading, TexelCopy)>);
@@ -223,15 +227,38 @@ impl RunStep<'_, '_, '_> {
         self.outside_pass(|out, resources| {
             let scratch = resources
                 .scratch_for(plan)
-                .filter(|_| size_of_val(words) as u64 <= plan.scratch_bytes.min(1 << 16));
+                .filter(|_| size_of_val(words) as u64 <= plan.scratch_bytes);
             let scratch = scratch
                 .ok_or_else(|| QueryError::Replay("a run writes more scratch memory than it planned".to_owned()))?;
-            // SAFETY: No pass is open, and the buffer has these bytes, which one command can write.
-            unsafe {
-                out.gpu()
-                    .cmd_update_buffer(out.handle(), scratch.handle(), 0, bytemuck::cast_slice(words))
-            };
+            let parts = bytemuck::cast_slice::<_, u8>(words).chunks(MAX_UPDATE_BYTES);
+            for (offset, part) in (0..).step_by(MAX_UPDATE_BYTES).zip(parts) {
+                // SAFETY: No pass is open, and the buffer has these bytes, which one command can write.
+                unsafe {
+                    out.gpu()
+                        .cmd_update_buffer(out.handle(), scratch.handle(), offset, part)
+                };
+            }
             Ok(())
         })
+    }
+
+    /// The set in which the shaders of this draw can read a tag, if its pipeline has room for one.
+    pub fn free_tag_set(&mut self) -> Result<Option<u32>> {
+        match self.event.class().is_draw() {
+            true => free_set(&self.resources.device, &self.model().state(&self.event)?),
+            false => Ok(None),
+        }
+    }
+
+    /// Lets `record` run the command with this setup, whose shaders find the tag in its [`Setup::tag_set`] or, without
+    /// one, in the first word of the scratch memory. Writing that leaves the pass.
+    pub fn with_tag(&mut self, setup: &Setup, tag: u32, record: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let Some(set) = setup.tag_set else {
+            self.write_scratch(&[tag])?;
+            return record(self);
+        };
+        let original = self.original()?;
+        self.resources.variants.tags.bind(self.out, &original.0, set, tag)?;
+        record(self).and(put_sets_back(self.out, &original.0))
     }
 }

@@ -38,7 +38,7 @@ pub(crate) struct DeviceResources {
 impl DeviceResources {
     pub fn new(device: Device) -> Self {
         Self {
-            variants: Variants::default(),
+            variants: Variants::new(&device),
             pools: QueryPools::new(&device),
             sets: TextureSets::new(&device.gpu),
             scratch: None,
@@ -59,6 +59,9 @@ impl DeviceResources {
         self.sets.clear();
         self.sheets.clear();
         self.pools.prepare(device, plan.queries, max_views, out.handle())?;
+        if plan.tags > 0 {
+            self.variants.tags.prepare(plan.tags)?;
+        }
         let reading_bytes = plan.readings as u64 * READING_BYTES;
         if reading_bytes > self.readings.as_ref().map_or(0, HostBuffer::size) {
             let buffer = HostBuffer::new(&device.gpu, reading_bytes, vk::BufferUsageFlags::empty());

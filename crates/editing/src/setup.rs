@@ -17,6 +17,8 @@ pub struct Setup {
     pub shaders: Vec<Arc<Shader>>,
     /// Only this many draws of an indirect draw or a multi-draw run.
     pub sub_draw_count: Option<u32>,
+    /// The [set](crate::RunStep::free_tag_set) after the pipeline's own in which the shaders read a tag.
+    pub tag_set: Option<u32>,
 }
 
 impl Setup {
@@ -27,6 +29,7 @@ impl Setup {
             fixed: if is_draw { state.fixed()? } else { FixedState::default() },
             shaders: state.shaders()?,
             sub_draw_count: None,
+            tag_set: None,
         })
     }
 

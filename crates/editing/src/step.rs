@@ -111,7 +111,7 @@ impl<'a, 'recorder, 'run> RunStep<'a, 'recorder, 'run> {
     }
 
     /// The program's own state and setup.
-    fn original(&mut self) -> Result<Rc<(EventState<'run>, Setup)>> {
+    pub(crate) fn original(&mut self) -> Result<Rc<(EventState<'run>, Setup)>> {
         if let Some(known) = &self.state {
             return Ok(known.clone());
         }
@@ -183,6 +183,11 @@ impl<'a, 'recorder, 'run> RunStep<'a, 'recorder, 'run> {
     /// The core features that probes may use.
     pub fn features(&self) -> &vk::PhysicalDeviceFeatures {
         &self.resources.device.features
+    }
+
+    /// Those of the GPU that runs the command.
+    pub fn properties(&self) -> &vk::PhysicalDeviceProperties {
+        &self.resources.device.properties
     }
 
     /// What else they may use.
@@ -369,6 +374,7 @@ impl<'a, 'recorder, 'run> RunStep<'a, 'recorder, 'run> {
             fixed: state.fixed()?,
             shaders: state.shaders_at(BindPoint::Graphics)?,
             sub_draw_count: None,
+            tag_set: None,
         };
         let pipeline = state.pipeline(BindPoint::Graphics)?;
         self.bind(&state, BindPoint::Graphics, pipeline.as_deref(), [&own, &own])

@@ -71,7 +71,7 @@ pub(crate) enum BoundSet {
 pub(crate) struct SetSlot {
     pub set: BoundSet,
     /// The pipeline layout with which it was bound.
-    layout: PipelineLayoutId,
+    pub layout: PipelineLayoutId,
     /// A later command has left it undefined.
     pub is_disturbed: bool,
 }

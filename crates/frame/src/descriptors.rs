@@ -96,27 +96,34 @@ impl EventState<'_> {
             .set_contents(point, set)
             .and_then(|contents| Some((contents, contents.described(binding)?)));
         contents.into_iter().flat_map(move |(contents, described)| {
-            let earlier = contents
-                .bindings
-                .iter()
-                .filter(|other| other.number < binding && other.is_dynamic());
-            let dynamic_offsets = match self.bound_set(point, set) {
-                Some(BoundSet::Allocated { dynamic_offsets, .. }) if described.is_dynamic() => dynamic_offsets
-                    .get(earlier.map(|other| other.count as usize).sum()..)
-                    .unwrap_or_default(),
-                _ => &[],
-            };
             // An immutable sampler is there without a write.
             let immutable = described.immutable_samplers.len() as u32;
             let written = contents
                 .binding(binding)
                 .map(|(element, _)| element)
                 .filter(move |element| *element >= immutable);
-            (0..immutable).chain(written).filter_map(move |element| {
-                let dynamic_offset = dynamic_offsets.get(element as usize).copied().unwrap_or(0);
-                self.describe(element, contents.get(binding, element)?, dynamic_offset)
-            })
+            (0..immutable)
+                .chain(written)
+                .filter_map(move |element| self.descriptor(point, [set, binding, element]))
         })
+    }
+
+    /// One element, if it holds something.
+    pub fn descriptor(&self, point: BindPoint, [set, binding, element]: [u32; 3]) -> Option<BoundDescriptor> {
+        let contents = self.set_contents(point, set)?;
+        let dynamic_offset = contents.described(binding)?.is_dynamic().then(|| {
+            let earlier = contents
+                .bindings
+                .iter()
+                .filter(|it| it.number < binding && it.is_dynamic());
+            let index = earlier.map(|it| it.count as usize).sum::<usize>() + element as usize;
+            self.dynamic_offsets(point, set).get(index).copied()
+        });
+        self.describe(
+            element,
+            contents.get(binding, element)?,
+            dynamic_offset.flatten().unwrap_or(0),
+        )
     }
 
     fn describe(&self, element: u32, descriptor: Descriptor, dynamic_offset: u32) -> Option<BoundDescriptor> {

@@ -85,12 +85,20 @@ impl Rectangle {
 
     /// The part of it that holds a pixel and its eight neighbours.
     pub fn around(&self, pixel: [u32; 2]) -> Self {
-        let span = |at: u32, start: i32, length: u32| {
-            let first = at.saturating_sub(1).max(start.max(0).cast_unsigned());
-            let end = at.saturating_add(2).min(length.saturating_add_signed(start));
-            (first.cast_signed(), end.saturating_sub(first))
+        let [x, y] = pixel.map(|at| at.saturating_sub(1).cast_signed());
+        let [width, height] = pixel.map(|at| at.min(1) + 2);
+        self.intersection(Self { x, y, width, height })
+    }
+
+    /// The part of it that lies in another.
+    pub fn intersection(&self, other: Self) -> Self {
+        let span = |starts: [i32; 2], lengths: [u32; 2]| {
+            let first = starts[0].max(starts[1]);
+            let [end, other_end] = [0, 1].map(|at| i64::from(starts[at]) + i64::from(lengths[at]));
+            (first, (end.min(other_end) - i64::from(first)).max(0) as u32)
         };
-        match (span(pixel[0], self.x, self.width), span(pixel[1], self.y, self.height)) {
+        let across = span([self.x, other.x], [self.width, other.width]);
+        match (across, span([self.y, other.y], [self.height, other.height])) {
             ((x, width @ 1..), (y, height @ 1..)) => Self { x, y, width, height },
             _ => Self::default(),
         }

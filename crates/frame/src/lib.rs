@@ -28,6 +28,7 @@ mod event;
 mod fixed;
 mod flags;
 mod lock;
+mod measured;
 mod model;
 mod names;
 mod objects;
@@ -56,6 +57,7 @@ pub use self::fixed::{
 };
 pub use self::flags::{ActionFlag, ActionFlags};
 pub use self::lock::lock;
+pub use self::measured::{ElementUse, EventUse, MeasuredUse, RangeUse, UseBasis};
 pub use self::model::FrameModel;
 pub use self::objects::{BufferPlace, GroupHandle, Objects};
 pub use self::pipelines::{Pipeline, ShaderGroup};

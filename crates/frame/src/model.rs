@@ -33,6 +33,7 @@ pub struct FrameModel {
     pub(crate) pipelines: Pipelines,
     pub(crate) buffer_sets: BufferSets,
     pub(crate) void_discards: OnceLock<FxHashSet<(u32, usize)>>,
+    pub(crate) needing_run: OnceLock<Result<Vec<Event>>>,
     pub(crate) checkpoints: Mutex<Checkpoints>,
 }
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use vkreel_codec::ids::{Id, ObjectId, PipelineId, ShaderObjectId};
 use vkreel_codec::{Arena, Ref, id};
 use vkreel_schema::args;
-use vkreel_shader::{Module, Reflection, Stage};
+use vkreel_shader::{Module, Reach, Reflection, Stage};
 use vulkanalia::vk;
 
 use crate::error::{QueryError, Result};
@@ -27,6 +27,7 @@ pub struct Shader {
     /// Empty if the capture holds no SPIR-V for it.
     code: Arc<[u8]>,
     reflection: OnceLock<Result<Reflection>>,
+    reach: OnceLock<Reach>,
 }
 
 /// An id and, where one create info gives several stages their own code, the stage's index.
@@ -58,6 +59,7 @@ impl Shader {
             hash,
             code,
             reflection: OnceLock::new(),
+            reach: OnceLock::new(),
         }
     }
 
@@ -98,6 +100,25 @@ impl Shader {
     pub fn reflection(&self) -> Result<&Reflection> {
         let reflect = || Ok(self.module()?.entry_point(&self.entry_point, self.stage)?.reflect()?);
         self.reflection.get_or_init(reflect).as_ref().map_err(Clone::clone)
+    }
+
+    /// What it reaches through arrays of descriptors and through addresses; nothing if its code cannot be read.
+    pub fn reach(&self) -> &Reach {
+        let find = || {
+            let reflection = self.reflection().ok()?;
+            let has_arrays = reflection
+                .resources
+                .iter()
+                .any(|it| it.is_used && it.array_size != Some(1));
+            let has = |capability: &str| reflection.capabilities.iter().any(|it| it == capability);
+            let may_reach = has_arrays
+                || ["PhysicalStorageBufferAddresses", "RayTracingKHR", "RayQueryKHR"]
+                    .into_iter()
+                    .any(has);
+            let module = may_reach.then(|| self.module())?.ok()?;
+            Some(module.entry_point(&self.entry_point, self.stage).ok()?.reach())
+        };
+        self.reach.get_or_init(|| find().unwrap_or_default())
     }
 }
 
@@ -195,6 +216,7 @@ impl Shaders {
                     hash: *hash,
                     code: code.clone(),
                     reflection: OnceLock::new(),
+                    reach: OnceLock::new(),
                 })
             });
         shader.clone()

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use vkreel_codec::ids::BufferId;
+use vkreel_codec::ids::{BufferId, PipelineLayoutId};
 use vkreel_commands::{DynamicStates, newest_form, stages_of};
 use vkreel_shader::Stage;
 use vulkanalia::vk;
 
-use crate::bound::{BindPoint, Bound, BoundBuffer, BoundSet, Condition, Context};
+use crate::bound::{BindPoint, Bound, BoundBuffer, BoundSet, Condition, Context, SetSlot};
 use crate::error::{QueryError, Result};
 use crate::event::Event;
 use crate::fixed::{FixedState, VertexBinding};
@@ -292,6 +292,22 @@ impl<'a> EventState<'a> {
     pub fn is_set_disturbed(&self, point: BindPoint, set: u32) -> bool {
         let slot = self.bound.programs[point as usize].sets.get(set as usize);
         slot.is_some_and(|slot| slot.is_disturbed && !matches!(slot.set, BoundSet::None))
+    }
+
+    /// The bound sets that the pipeline's layout lacks or is not compatible for, each with the layout that bound it.
+    pub fn sets_beside_pipeline(&self, point: BindPoint) -> Result<Vec<(u32, PipelineLayoutId)>> {
+        let objects = &self.model.objects;
+        let own = self.pipeline(point)?.and_then(|it| objects.pipeline_layout(it.layout));
+        let is_beside = |(number, slot): &(u32, &SetSlot)| {
+            let layouts = own.zip(objects.pipeline_layout(slot.layout));
+            let suits = layouts.is_some_and(|(own, other)| own.is_compatible_for(*number as usize, other));
+            !suits && !slot.is_disturbed && !matches!(slot.set, BoundSet::None)
+        };
+        let slots = (0..).zip(&self.bound.programs[point as usize].sets);
+        Ok(slots
+            .filter(is_beside)
+            .map(|(number, slot)| (number, slot.layout))
+            .collect())
     }
 
     /// `None` outside conditional rendering.

@@ -1,13 +1,15 @@
 //! Which resources each event uses, and how.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vkreel_codec::Arena;
 use vkreel_codec::ids::{Id, ObjectId};
 use vkreel_commands::{Access, AccessKind, Class, Mode, Part};
-use vkreel_shader::{Resource, ResourceKind, Stage};
-use vkreel_state::{DescriptorSet, DescriptorValue};
+use vkreel_shader::{AccessMode, Resource, ResourceKind, Stage};
+use vkreel_state::{Descriptor, DescriptorSet, DescriptorValue};
 use vulkanalia::vk;
 
 use crate::action::{Action, Work};
@@ -15,11 +17,13 @@ use crate::bound::BindPoint;
 use crate::error::Result;
 use crate::event::Event;
 use crate::flags::ActionFlag;
+use crate::measured::{EventUse, MeasuredUse};
 use crate::model::FrameModel;
 use crate::objects::Objects;
+use crate::shaders::Shader;
 use crate::state::EventState;
 
-/// A way of using a resource. A descriptor counts only if the shader's code refers to its binding.
+/// A way of using a resource. A single descriptor counts if the shader's code refers to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "ResourceUsageKind")]
 pub enum Usage {
@@ -76,6 +80,34 @@ impl Usage {
         self == ShaderReadWrite || !(self.writes() || matches!(self, Sampler | Shader | Pipeline | Barrier))
     }
 
+    /// Whether shaders use a resource in this way, through a descriptor or an address.
+    pub fn is_by_shader(self) -> bool {
+        use Usage::*;
+        matches!(
+            self,
+            Constants | ShaderRead | ShaderWrite | ShaderReadWrite | Sampler | InputTarget
+        )
+    }
+
+    /// Of a shader's access to a buffer or an image.
+    pub fn of_mode(mode: AccessMode) -> Self {
+        match mode {
+            AccessMode { writes: false, .. } => Self::ShaderRead,
+            AccessMode { reads: false, .. } => Self::ShaderWrite,
+            _ => Self::ShaderReadWrite,
+        }
+    }
+
+    /// Of a shader's resource, or of an element of it with a mode of its own.
+    pub fn of_descriptor(resource: &Resource, mode: Option<AccessMode>) -> Self {
+        let (reads, writes) = (resource.is_read, resource.is_written);
+        match resource.kind {
+            ResourceKind::UniformBuffer => Self::Constants,
+            ResourceKind::InputAttachment => Self::InputTarget,
+            _ => Self::of_mode(mode.unwrap_or(AccessMode { reads, writes })),
+        }
+    }
+
     /// `None` for a load, which only keeps contents, and for what counts at the draws that it applies to.
     fn of(kind: AccessKind, class: Class) -> Option<Self> {
         use AccessKind as Kind;
@@ -114,6 +146,7 @@ type Visit<'a> = dyn FnMut(Usage, Option<Stage>, &[ObjectId]) + 'a;
 /// Finds the uses of events. It remembers the contents of descriptor arrays, so one scanner should serve many events.
 pub struct UsageScanner<'a> {
     model: &'a FrameModel,
+    measured: Option<&'a MeasuredUse>,
     /// By the address of a set's contents in the model and a binding: its resources and its samplers.
     arrays: FxHashMap<(usize, u32), [Vec<ObjectId>; 2]>,
     arena: Arena,
@@ -123,10 +156,20 @@ impl<'a> UsageScanner<'a> {
     /// Above what a pushed set can hold. A list of ids this long keeps its address for as long as the scanner lives.
     pub const LARGE_ARRAY: usize = 256;
 
-    /// For the events of one frame.
+    /// As [`UsageScanner::new`], but of an event that has been measured it gives what that has really used.
+    pub fn measured(model: &'a FrameModel, measured: &'a MeasuredUse) -> Self {
+        Self {
+            measured: Some(measured),
+            ..Self::new(model)
+        }
+    }
+
+    /// For what the events of one frame may use: every element of an array that is indexed by computed values, and
+    /// nothing through addresses.
     pub fn new(model: &'a FrameModel) -> Self {
         Self {
             model,
+            measured: None,
             arrays: FxHashMap::default(),
             arena: Arena::new(),
         }
@@ -202,33 +245,69 @@ impl<'a> UsageScanner<'a> {
                 );
             }
         }
-        for shader in state.shaders()? {
+        let measured = self.measured.and_then(|it| it.at(&action.event));
+        for (place, shader) in state.shaders()?.iter().enumerate() {
             visit(Usage::Shader, Some(shader.stage), &[shader.id]);
-            // A shader that cannot be read does not hide the frame's other uses; its own queries report it.
-            let resources = shader.reflection().map_or(&[][..], |reflection| &reflection.resources);
-            for resource in resources.iter().filter(|resource| resource.is_used) {
-                let Some(set) = state.set_contents(point, resource.set) else {
-                    continue;
-                };
-                let buffer = state
-                    .descriptor_buffer(point, resource.set)
-                    .map(|place| place.resource_id.untyped());
-                visit(Usage::DescriptorBuffer, None, buffer.as_slice());
-                let contents = || contents(&self.model.objects, set, resource.binding);
-                let [resources, samplers] =
-                    match state.descriptor_set_id(point, resource.set).map(Id::untyped).or(buffer) {
-                        Some(_) => &*self
-                            .arrays
-                            .entry((std::ptr::from_ref(set).addr(), resource.binding))
-                            .or_insert_with(contents),
-                        None => &contents(),
-                    };
-                visit(usage_of(resource), Some(shader.stage), resources);
-                visit(Usage::Sampler, Some(shader.stage), samplers);
+            self.scan_descriptors(state, (place, shader), measured, visit);
+            if let Some(measured) = measured {
+                scan_addresses(measured, place, &mut |usage, id| {
+                    visit(usage, Some(shader.stage), &[id])
+                });
             }
         }
         Ok(())
     }
+
+    fn scan_descriptors(
+        &mut self,
+        state: &EventState,
+        (place, shader): (usize, &Shader),
+        measured: Option<&EventUse>,
+        visit: &mut Visit,
+    ) {
+        let (objects, point, stage) = (&self.model.objects, BindPoint::of(shader.stage), Some(shader.stage));
+        // A shader that cannot be read does not hide the frame's other uses; its own queries report it.
+        let resources = shader.reflection().map_or(&[][..], |reflection| &reflection.resources);
+        for (index, resource) in resources.iter().enumerate().filter(|(_, it)| it.is_used) {
+            let Some(set) = state.set_contents(point, resource.set) else {
+                continue;
+            };
+            let buffer = state
+                .descriptor_buffer(point, resource.set)
+                .map(|place| place.resource_id.untyped());
+            visit(Usage::DescriptorBuffer, None, buffer.as_slice());
+            if let Some(elements) = shader.used_elements(index, place, measured) {
+                for (element, mode) in elements {
+                    let [viewed, samplers] = objects_in(objects, set.get(resource.binding, element));
+                    visit(Usage::of_descriptor(resource, Some(mode)), stage, &viewed);
+                    visit(Usage::Sampler, stage, &samplers);
+                }
+                continue;
+            }
+            let contents = || contents(objects, set, resource.binding);
+            let [viewed, samplers] = match state.descriptor_set_id(point, resource.set).map(Id::untyped).or(buffer) {
+                Some(_) => &*self
+                    .arrays
+                    .entry((std::ptr::from_ref(set).addr(), resource.binding))
+                    .or_insert_with(contents),
+                None => &contents(),
+            };
+            visit(Usage::of_descriptor(resource, None), stage, viewed);
+            visit(Usage::Sampler, stage, samplers);
+        }
+    }
+}
+
+/// Of the shader in this place among an event's.
+fn scan_addresses(measured: &EventUse, place: usize, visit: &mut dyn FnMut(Usage, ObjectId)) {
+    let mut modes = BTreeMap::<ObjectId, AccessMode>::new();
+    for range in measured.ranges.iter().filter(|it| it.shader == place) {
+        *modes.entry(range.buffer.into()).or_default() |= range.mode;
+    }
+    for (_, structure) in measured.structures.iter().filter(|it| it.0 == place) {
+        modes.entry(structure.untyped()).or_default();
+    }
+    modes.into_iter().for_each(|(id, mode)| visit(Usage::of_mode(mode), id));
 }
 
 /// A use is of a whole image, and most programs throw away a stencil aspect that they never use.
@@ -238,24 +317,19 @@ fn discards_stencil_beside_depth(access: &Access, objects: &Objects) -> bool {
         && objects.image(texels.image).is_some_and(|image| image.layouts.aspects().len() > 1))
 }
 
-fn usage_of(resource: &Resource) -> Usage {
-    match resource.kind {
-        ResourceKind::UniformBuffer => Usage::Constants,
-        ResourceKind::InputAttachment => Usage::InputTarget,
-        _ if resource.is_written && resource.is_read => Usage::ShaderReadWrite,
-        _ if resource.is_written => Usage::ShaderWrite,
-        _ => Usage::ShaderRead,
-    }
-}
-
 /// The resources and the samplers in a binding.
 fn contents(objects: &Objects, set: &DescriptorSet, binding: u32) -> [Vec<ObjectId>; 2] {
-    let mut resources = Vec::new();
-    let mut samplers = set
+    let immutable = set
         .described(binding)
-        .map(|binding| Vec::from_iter(binding.immutable_samplers.iter().map(|it| it.untyped())))
-        .unwrap_or_default();
-    for (_, descriptor) in set.binding(binding) {
+        .map_or(0, |it| it.immutable_samplers.len() as u32);
+    let immutable = (0..immutable).filter_map(|element| set.get(binding, element));
+    objects_in(objects, immutable.chain(set.binding(binding).map(|(_, it)| *it)))
+}
+
+/// The resources and the samplers in some descriptors, sorted.
+fn objects_in(objects: &Objects, descriptors: impl IntoIterator<Item = Descriptor>) -> [Vec<ObjectId>; 2] {
+    let (mut resources, mut samplers) = (Vec::new(), Vec::new());
+    for descriptor in descriptors {
         match descriptor.value {
             DescriptorValue::Image { view, sampler, .. } => {
                 resources.push(objects.viewed(view));

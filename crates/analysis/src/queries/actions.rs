@@ -6,7 +6,7 @@ use vkreel_codec::ids::{EventId, ImageId, ObjectId};
 
 use super::page;
 use crate::lookups::{NameFilter, direct_draw, usages_of};
-use crate::model::{Action, ActionFlag, ActionFlags, FrameModel, UsageScanner, Work};
+use crate::model::{Action, ActionFlag, ActionFlags, FrameModel, UsageScanner, UseBasis, Work};
 use crate::values::ResourceRef;
 use crate::{GpuUse, Inspector, Query, Result};
 
@@ -221,21 +221,37 @@ pub struct FindDraws {
     pub min_vertices: Option<u32>,
     /// The most to give.
     pub limit: Option<usize>,
+    /// Shows what may be used, which needs no GPU, in place of measuring what is.
+    #[serde(default)]
+    pub may_use: bool,
+}
+
+/// The draws that a search has found.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct DrawMatches {
+    #[serde(flatten)]
+    pub found: ActionMatches,
+    #[serde(flatten)]
+    pub basis: UseBasis,
 }
 
 impl Query for FindDraws {
     const NAME: &'static str = "find_draws";
-    const GPU: GpuUse = GpuUse::Never;
-    type Output = ActionMatches;
+    const GPU: GpuUse = GpuUse::Sometimes;
+    type Output = DrawMatches;
 
-    fn run(&self, frame: &Inspector) -> Result<ActionMatches> {
+    fn run(&self, frame: &Inspector) -> Result<DrawMatches> {
         let model = frame.model()?;
         let pattern = NameFilter::new(&self.filter);
         let objects = model.objects();
         let find = |given| objects.find(given, &[]).map(|id| objects.viewed(id));
         let resource = self.resource_id.as_ref().map(find).transpose()?;
         let mut found = Vec::new();
-        let mut scanner = UsageScanner::new(model);
+        let (measured, basis) = resource
+            .map(|id| frame.use_of(id, self.may_use))
+            .transpose()?
+            .unwrap_or_default();
+        let mut scanner = UsageScanner::measured(model, &measured);
         for draw in model.draws() {
             let is_named =
                 pattern.matches_action(draw) || model.ancestors(draw).any(|label| pattern.matches_action(label));
@@ -250,6 +266,7 @@ impl Query for FindDraws {
             }
             found.extend(is_wanted.then_some(draw));
         }
-        Ok(ActionMatches::new(model, &found, self.limit))
+        let found = ActionMatches::new(model, &found, self.limit);
+        Ok(DrawMatches { found, basis })
     }
 }

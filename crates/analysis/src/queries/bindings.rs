@@ -5,15 +5,19 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vkreel_codec::ids::{BufferId, EventId, ObjectId};
-use vkreel_shader::{Resource, ResourceKind, Stage};
+use vkreel_shader::{Elements, Reach, Resource, ResourceKind, Stage};
 
-use crate::model::{BindPoint, BoundDescriptor, BufferPlace, EventState, Shader};
+use crate::model::{
+    BindPoint, BoundDescriptor, BufferPlace, Event, EventState, EventUse, MeasuredUse, Shader, UseBasis,
+};
 use crate::{GpuUse, Inspector, Query, Result};
 
 /// The elements of a descriptor array that are given unless more are asked for.
 pub(super) const DEFAULT_ELEMENT_LIMIT: usize = 1024;
 
 /// The buffers, images and samplers that are bound to a shader's resources.
+///
+/// Of an array, it gives the elements that the event really uses, which one replay of the frame measures.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct GetShaderBindings {
     /// By default the selected event, or else the last draw or dispatch.
@@ -22,6 +26,9 @@ pub struct GetShaderBindings {
     pub stage: Option<String>,
     /// The most elements to give of each descriptor array; 1024 by default.
     pub limit: Option<usize>,
+    /// Gives every element that holds something, which needs no GPU.
+    #[serde(default)]
+    pub may_use: bool,
 }
 
 /// What is bound at an event to the resources of one stage, or of all.
@@ -36,6 +43,8 @@ pub struct ShaderBindings {
     pub read_write_resources: Vec<ResourceBinding>,
     /// Separate samplers. A combined one is with its image.
     pub samplers: Vec<ResourceBinding>,
+    #[serde(flatten)]
+    pub basis: UseBasis,
 }
 
 /// Where a block of constants gets its values.
@@ -67,11 +76,14 @@ pub struct ConstantBuffer {
     pub is_used: bool,
     /// The blocks that the shader declares: 1 unless it is an array, and null for an array with no fixed length.
     pub array_size: Option<u64>,
-    /// Each element that holds a buffer. `get_cbuffer_contents` takes its `element`.
+    /// Each element that holds a buffer or, with `is_narrowed`, each that is used. `get_cbuffer_contents` takes its `element`.
     pub bindings: Vec<BoundDescriptor>,
     /// Whether `limit` left some of them out.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_truncated: bool,
+    /// It is an array, whose unused elements are left out.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_narrowed: bool,
 }
 
 /// A resource that a shader declares, other than a uniform block, and what is bound to it.
@@ -87,11 +99,14 @@ pub struct ResourceBinding {
     pub binding: u32,
     /// Whether the shader's code refers to it.
     pub is_used: bool,
-    /// The elements that hold something.
+    /// The elements that hold something or, with `is_narrowed`, those that are used.
     pub bindings: Vec<BoundDescriptor>,
     /// Whether `limit` left some of them out.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_truncated: bool,
+    /// It is an array, whose unused elements are left out.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_narrowed: bool,
     /// Where the set lies, if it is in a descriptor buffer. Elements that the GPU wrote there are not known.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub descriptor_buffer: Option<BufferPlace>,
@@ -99,7 +114,7 @@ pub struct ResourceBinding {
 
 impl Query for GetShaderBindings {
     const NAME: &'static str = "get_shader_bindings";
-    const GPU: GpuUse = GpuUse::Never;
+    const GPU: GpuUse = GpuUse::Sometimes;
     type Output = ShaderBindings;
 
     fn run(&self, frame: &Inspector) -> Result<ShaderBindings> {
@@ -109,32 +124,101 @@ impl Query for GetShaderBindings {
             Some(stage) => vec![state.shader(stage)?],
             None => state.shaders()?,
         };
+        let limit = self.limit.unwrap_or(DEFAULT_ELEMENT_LIMIT);
         Ok(ShaderBindings {
             stage,
-            ..ShaderBindings::of(&state, &shaders, self.limit.unwrap_or(DEFAULT_ELEMENT_LIMIT))?
+            ..ShaderBindings::of(frame, &state, &shaders, limit, self.may_use)?
         })
     }
 }
 
+/// Which elements of a shader's arrays are listed.
+#[derive(Clone, Copy)]
+pub(super) struct Listing<'a> {
+    /// The most of each array.
+    pub limit: usize,
+    /// The shader's place among those of the event, and what that was measured to use. Without it, all are listed.
+    pub narrowing: Option<(usize, Option<&'a EventUse>)>,
+}
+
+/// The listed elements of one resource.
+struct Listed {
+    elements: Vec<BoundDescriptor>,
+    is_truncated: bool,
+    is_narrowed: bool,
+}
+
+impl Listing<'_> {
+    /// Of the first `limit` elements that hold something.
+    pub fn bound(limit: usize) -> Self {
+        Self { limit, narrowing: None }
+    }
+
+    fn list(self, state: &EventState, shader: &Shader, (index, resource): (usize, &Resource)) -> Listed {
+        let point = BindPoint::of(shader.stage);
+        let narrowing = self.narrowing.filter(|_| resource.is_used);
+        let used = narrowing.and_then(|(place, measured)| shader.used_elements(index, place, measured));
+        let mut elements = match &used {
+            Some(used) => {
+                let bound = |element: &u32| state.descriptor(point, [resource.set, resource.binding, *element]);
+                Vec::from_iter(used.keys().filter_map(bound))
+            }
+            None => Vec::from_iter(declared_elements(state, point, resource).take(self.limit.saturating_add(1))),
+        };
+        let is_truncated = elements.len() > self.limit;
+        elements.truncate(self.limit);
+        Listed {
+            elements,
+            is_truncated,
+            is_narrowed: used.is_some(),
+        }
+    }
+}
+
 impl ShaderBindings {
+    /// Addresses have no part in bindings, so only events with arrays are measured for them.
+    pub(super) fn basis(frame: &Inspector, events: &[Event], may_use: bool) -> Result<(Arc<MeasuredUse>, UseBasis)> {
+        let is_open = |reach: &Reach| reach.arrays.values().any(|it| !matches!(it, Elements::Constant(_)));
+        let mut with_arrays = Vec::new();
+        for event in events {
+            with_arrays.extend(frame.model()?.any_reach(event, is_open)?.then_some(*event));
+        }
+        frame.use_by(&with_arrays, may_use)
+    }
+
     /// `limit` is the most elements to give of each descriptor array.
-    pub fn of(state: &EventState, shaders: &[Arc<Shader>], limit: usize) -> Result<Self> {
+    pub fn of(
+        frame: &Inspector,
+        state: &EventState,
+        shaders: &[Arc<Shader>],
+        limit: usize,
+        may_use: bool,
+    ) -> Result<Self> {
+        let (measured, basis) = Self::basis(frame, &[state.event], may_use)?;
+        let running = state.bind_point().map(|_| state.shaders()).transpose()?;
         let mut all = Self {
             event_id: state.event.id,
+            basis,
             ..Self::default()
         };
         for shader in shaders {
-            all.constant_buffers.extend(constant_buffers(state, shader, limit)?);
+            let place = running.iter().flatten().position(|it| Arc::ptr_eq(it, shader));
+            let listing = Listing {
+                limit,
+                narrowing: place
+                    .filter(|_| !may_use)
+                    .map(|place| (place, measured.at(&state.event))),
+            };
+            all.constant_buffers.extend(constant_buffers(state, shader, listing)?);
             let stage = shader.stage;
-            let point = BindPoint::of(shader.stage);
-            for resource in &shader.reflection()?.resources {
+            for (index, resource) in shader.reflection()?.resources.iter().enumerate() {
                 let list = match resource.kind {
                     ResourceKind::UniformBuffer => continue,
                     ResourceKind::Sampler => &mut all.samplers,
                     _ if resource.is_writable => &mut all.read_write_resources,
                     _ => &mut all.read_only_resources,
                 };
-                let mut elements = declared_elements(state, point, resource);
+                let listed = listing.list(state, shader, (index, resource));
                 list.push(ResourceBinding {
                     stage,
                     index: list
@@ -146,9 +230,10 @@ impl ShaderBindings {
                     set: resource.set,
                     binding: resource.binding,
                     is_used: resource.is_used,
-                    bindings: elements.by_ref().take(limit).collect(),
-                    is_truncated: elements.next().is_some(),
-                    descriptor_buffer: state.descriptor_buffer(point, resource.set),
+                    bindings: listed.elements,
+                    is_truncated: listed.is_truncated,
+                    is_narrowed: listed.is_narrowed,
+                    descriptor_buffer: state.descriptor_buffer(BindPoint::of(stage), resource.set),
                 });
             }
         }
@@ -177,8 +262,8 @@ pub(super) fn uniform_blocks(shader: &Shader) -> Result<impl Iterator<Item = &Re
         .filter(|resource| resource.kind == ResourceKind::UniformBuffer))
 }
 
-/// `limit` is the most elements to give of each array of blocks.
-pub(super) fn constant_buffers(state: &EventState, shader: &Shader, limit: usize) -> Result<Vec<ConstantBuffer>> {
+/// Its uniform blocks, its push constants and its specialisation constants.
+pub(super) fn constant_buffers(state: &EventState, shader: &Shader, listing: Listing) -> Result<Vec<ConstantBuffer>> {
     let reflection = shader.reflection()?;
     let point = BindPoint::of(shader.stage);
     let unbound = |name: &str, source, byte_size, is_used| ConstantBuffer {
@@ -195,36 +280,41 @@ pub(super) fn constant_buffers(state: &EventState, shader: &Shader, limit: usize
         array_size: Some(1),
         bindings: Vec::new(),
         is_truncated: false,
+        is_narrowed: false,
     };
-    let blocks = uniform_blocks(shader)?.map(|resource| {
-        let described = state
-            .set_contents(point, resource.set)
-            .and_then(|set| set.described(resource.binding));
-        let is_inline =
-            described.is_some_and(|it| it.descriptor_type == vulkanalia::vk::DescriptorType::INLINE_UNIFORM_BLOCK);
-        let source = if is_inline {
-            ConstantSource::InlineBlock
-        } else {
-            ConstantSource::Buffer
-        };
-        let first = declared_elements(state, point, resource).next().unwrap_or_default();
-        let mut elements = declared_elements(state, point, resource).filter(|_| !is_inline);
-        ConstantBuffer {
-            array_size: resource.array_size,
-            bindings: elements.by_ref().take(limit).collect(),
-            is_truncated: elements.next().is_some(),
-            set: Some(resource.set),
-            binding: Some(resource.binding),
-            resource_id: first.resource_id.map(ObjectId::cast),
-            byte_offset: first.byte_offset,
-            ..unbound(
-                &resource.name,
-                source,
-                resource.block.as_ref().map_or(0, |block| block.size),
-                resource.is_used,
-            )
-        }
-    });
+    let resources = reflection.resources.iter().enumerate();
+    let blocks = resources
+        .filter(|(_, it)| it.kind == ResourceKind::UniformBuffer)
+        .map(|(index, resource)| {
+            let described = state
+                .set_contents(point, resource.set)
+                .and_then(|set| set.described(resource.binding));
+            let is_inline =
+                described.is_some_and(|it| it.descriptor_type == vulkanalia::vk::DescriptorType::INLINE_UNIFORM_BLOCK);
+            let source = if is_inline {
+                ConstantSource::InlineBlock
+            } else {
+                ConstantSource::Buffer
+            };
+            let first = declared_elements(state, point, resource).next().unwrap_or_default();
+            let listed = listing.list(state, shader, (index, resource));
+            ConstantBuffer {
+                array_size: resource.array_size,
+                bindings: listed.elements,
+                is_truncated: listed.is_truncated,
+                is_narrowed: listed.is_narrowed,
+                set: Some(resource.set),
+                binding: Some(resource.binding),
+                resource_id: first.resource_id.map(ObjectId::cast),
+                byte_offset: first.byte_offset,
+                ..unbound(
+                    &resource.name,
+                    source,
+                    resource.block.as_ref().map_or(0, |block| block.size),
+                    resource.is_used,
+                )
+            }
+        });
     let pushed = reflection
         .push_constants
         .iter()

@@ -7,7 +7,7 @@ use vkreel_codec::ids::EventId;
 
 use super::bindings::DEFAULT_ELEMENT_LIMIT;
 use super::{DrawCallState, PipelineState, ShaderBindings, VertexInputs};
-use crate::model::{Action, BindPoint, FrameModel, Work};
+use crate::model::{Action, BindPoint, UseBasis, Work};
 use crate::{GpuUse, Inspector, Query, Result};
 
 /// What a difference under a field may do to the picture. The first match counts.
@@ -57,6 +57,9 @@ pub struct DiffDrawCalls {
     pub event_id1: EventId,
     /// The action to compare it with.
     pub event_id2: EventId,
+    /// Shows what may be used, which needs no GPU, in place of measuring what is.
+    #[serde(default)]
+    pub may_use: bool,
 }
 
 /// How the state differs between the draws `eid1` and `eid2`.
@@ -67,6 +70,8 @@ pub struct DrawDiff {
     pub identical: bool,
     pub summary: String,
     pub differences: Vec<DrawDifference>,
+    #[serde(flatten)]
+    pub basis: UseBasis,
 }
 
 /// One piece of state that differs, with its value at each draw.
@@ -81,14 +86,16 @@ pub struct DrawDifference {
 
 impl Query for DiffDrawCalls {
     const NAME: &'static str = "diff_draw_calls";
-    const GPU: GpuUse = GpuUse::Never;
+    const GPU: GpuUse = GpuUse::Sometimes;
     type Output = DrawDiff;
 
     fn run(&self, frame: &Inspector) -> Result<DrawDiff> {
         let model = frame.model()?;
         let mut differences = Vec::new();
-        let [first, second] = [self.event_id1, self.event_id2].map(|id| whole_state(model, model.action(id)?));
-        compare("", &first?, &second?, &mut differences);
+        let [first, second] = [self.event_id1, self.event_id2].map(|id| model.action(id));
+        let (first, second) = (first?, second?);
+        let [one, other] = [first, second].map(|action| whole_state(frame, action, self.may_use));
+        compare("", &one?, &other?, &mut differences);
         let mut parts: Vec<_> = differences.iter().filter_map(|it| it.field.split('.').next()).collect();
         parts.dedup();
         let summary = if parts.is_empty() {
@@ -102,22 +109,24 @@ impl Query for DiffDrawCalls {
             identical: differences.is_empty(),
             summary,
             differences,
+            basis: ShaderBindings::basis(frame, &[first.event, second.event], self.may_use)?.1,
         })
     }
 }
 
 /// The summary of a draw, with all the state that it leaves out, and nothing twice.
-fn whole_state(model: &FrameModel, action: &Action) -> Result<Value> {
+fn whole_state(frame: &Inspector, action: &Action, may_use: bool) -> Result<Value> {
+    let model = frame.model()?;
     let state = model.state(&action.event)?;
     let full = PipelineState::at(&state)?;
     let shaders = state.shaders()?;
-    let mut bindings = ShaderBindings::of(&state, &shaders, DEFAULT_ELEMENT_LIMIT)?;
+    let mut bindings = ShaderBindings::of(frame, &state, &shaders, DEFAULT_ELEMENT_LIMIT, may_use)?;
     // A block's own keys say where its first element is.
-    for block in bindings
-        .constant_buffers
-        .iter_mut()
-        .filter(|it| !it.bindings.is_empty())
-    {
+    for block in bindings.constant_buffers.iter_mut().filter(|it| {
+        it.bindings
+            .first()
+            .is_some_and(|first| !it.is_narrowed || first.element == 0)
+    }) {
         block.bindings.remove(0);
     }
     let mut constants = Map::new();
@@ -147,7 +156,7 @@ fn whole_state(model: &FrameModel, action: &Action) -> Result<Value> {
     let sampled = images
         .iter()
         .map(|it| json!({"sampler_id": it.sampler_id, "mips": it.mips, "layers": it.layers}));
-    let mut whole = json!(DrawCallState::at(action, &state)?);
+    let mut whole = json!(DrawCallState::at(frame, action, &state, may_use)?);
     let rest = json!({
         "command": action.event.command().name(),
         "arguments": match &action.work {
@@ -183,7 +192,7 @@ fn whole_state(model: &FrameModel, action: &Action) -> Result<Value> {
     }
     merge(&mut whole, full);
     merge(&mut whole, rest);
-    remove(&mut whole, "", "event_id action_name warnings");
+    remove(&mut whole, "", "event_id action_name warnings is_exact notes");
     remove(&mut whole, "/blend", "formula");
     Ok(whole)
 }

@@ -11,6 +11,7 @@ use vulkanalia::vk;
 use super::bindings::DEFAULT_ELEMENT_LIMIT;
 use super::{PipelineState, ShaderBindings};
 use crate::lookups::direct_draw;
+use crate::model::UseBasis;
 use crate::model::{Action, EventState, RenderTarget};
 use crate::values::Named;
 use crate::{GpuUse, Inspector, Query, QueryError, Result};
@@ -22,6 +23,9 @@ pub struct GetDrawCallState {
     pub event_id: Option<EventId>,
     /// The draw of an indirect draw or a multi-draw whose counts are given, from 0.
     pub sub_draw: Option<u32>,
+    /// Shows what may be used, which needs no GPU, in place of measuring what is.
+    #[serde(default)]
+    pub may_use: bool,
 }
 
 /// The counts, main state, textures and targets of one action.
@@ -45,6 +49,8 @@ pub struct DrawCallState {
     #[schemars(with = "BTreeMap<String, ShaderSummary>")]
     pub shaders: BTreeMap<Stage, ShaderSummary>,
     pub warnings: Vec<String>,
+    #[serde(flatten)]
+    pub basis: UseBasis,
 }
 
 /// How one colour target is blended. `formula` is null where it is not.
@@ -115,7 +121,7 @@ impl Query for GetDrawCallState {
     fn run(&self, frame: &Inspector) -> Result<DrawCallState> {
         let state = frame.state(self.event_id)?;
         let action = state.model().action(state.event.id)?;
-        let mut summary = DrawCallState::at(action, &state)?;
+        let mut summary = DrawCallState::at(frame, action, &state, self.may_use)?;
         if let Some(sub_draw) = self.sub_draw {
             let draws = frame.draw_arguments(action)?;
             let count = draws.len().max(frame.group_counts(action)?.len());
@@ -128,10 +134,10 @@ impl Query for GetDrawCallState {
 
 impl DrawCallState {
     /// `state` is that at the action's event.
-    pub fn at(action: &Action, state: &EventState) -> Result<Self> {
+    pub fn at(frame: &Inspector, action: &Action, state: &EventState, may_use: bool) -> Result<Self> {
         let full = PipelineState::at(state)?;
         let bound_shaders = state.shaders()?;
-        let bindings = ShaderBindings::of(state, &bound_shaders, DEFAULT_ELEMENT_LIMIT)?;
+        let bindings = ShaderBindings::of(frame, state, &bound_shaders, DEFAULT_ELEMENT_LIMIT, may_use)?;
         let mut textures = Vec::new();
         for binding in bindings.read_only_resources.iter().filter(|binding| binding.is_used) {
             textures.extend(binding.bindings.iter().filter_map(|bound| {
@@ -199,6 +205,7 @@ impl DrawCallState {
             depth_target: full.depth_target.or(full.stencil_target),
             shaders,
             warnings: full.warnings,
+            basis: bindings.basis,
         })
     }
 }

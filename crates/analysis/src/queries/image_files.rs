@@ -318,7 +318,7 @@ impl Query for ExportDrawTextures {
             wanted.extend(targets.map(|(role, target, aspect)| (role, target.view_id.untyped(), Some(aspect))));
         }
         if self.inputs {
-            let textures = DrawCallState::at(action, &state)?.textures;
+            let textures = DrawCallState::at(frame, action, &state, false)?.textures;
             let read = std::collections::BTreeSet::from_iter(textures.iter().map(|it| it.resource_id));
             wanted.extend(read.into_iter().map(|id| (format!("texture{id}"), id.into(), None)));
         }

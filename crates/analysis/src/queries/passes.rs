@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use vkreel_codec::ids::{EventId, ImageId, ObjectId};
 
 use crate::lookups::vertex_count;
-use crate::model::{ActionFlag, FrameModel, Pass, PassKind, Rectangle, RenderTarget, Usage, UsageScanner, Work};
+use crate::model::{
+    ActionFlag, FrameModel, Pass, PassKind, Rectangle, RenderTarget, Usage, UsageScanner, UseBasis, Work,
+};
 use crate::{GpuUse, Inspector, Query, Result};
 
 /// The render passes, with their targets, their draws and the images that they read.
@@ -15,6 +17,9 @@ use crate::{GpuUse, Inspector, Query, Result};
 pub struct AnalyzeRenderPasses {
     /// The event whose pass `current_pass` gives.
     pub event_id: Option<EventId>,
+    /// Shows what may be used, which needs no GPU, in place of measuring what is.
+    #[serde(default)]
+    pub may_use: bool,
 }
 
 /// Every pass: the render passes, and the runs of dispatches, ray launches and transfers between them.
@@ -22,6 +27,9 @@ pub struct AnalyzeRenderPasses {
 pub struct ListPasses {
     /// The event whose pass `current_pass` gives.
     pub event_id: Option<EventId>,
+    /// Shows what may be used, which needs no GPU, in place of measuring what is.
+    #[serde(default)]
+    pub may_use: bool,
 }
 
 /// The frame's passes, in order.
@@ -31,6 +39,8 @@ pub struct PassList {
     /// The index of the pass that holds the given or selected event.
     pub current_pass: Option<usize>,
     pub passes: Vec<PassEntry>,
+    #[serde(flatten)]
+    pub basis: UseBasis,
 }
 
 /// One pass: its events, its work, and what it reads and writes.
@@ -63,31 +73,37 @@ pub struct PassEntry {
 
 impl Query for AnalyzeRenderPasses {
     const NAME: &'static str = "analyze_render_passes";
-    const GPU: GpuUse = GpuUse::Never;
+    const GPU: GpuUse = GpuUse::Sometimes;
     type Output = PassList;
 
     fn run(&self, frame: &Inspector) -> Result<PassList> {
-        list(frame, self.event_id, |pass| pass.kind == PassKind::Render)
+        list(frame, self.event_id, self.may_use, |pass| pass.kind == PassKind::Render)
     }
 }
 
 impl Query for ListPasses {
     const NAME: &'static str = "list_passes";
-    const GPU: GpuUse = GpuUse::Never;
+    const GPU: GpuUse = GpuUse::Sometimes;
     type Output = PassList;
 
     fn run(&self, frame: &Inspector) -> Result<PassList> {
-        list(frame, self.event_id, |_| true)
+        list(frame, self.event_id, self.may_use, |_| true)
     }
 }
 
-fn list(frame: &Inspector, event_id: Option<EventId>, is_listed: fn(&PassEntry) -> bool) -> Result<PassList> {
+fn list(
+    frame: &Inspector,
+    event_id: Option<EventId>,
+    may_use: bool,
+    is_listed: fn(&PassEntry) -> bool,
+) -> Result<PassList> {
     let model = frame.model()?;
     let event = event_id
         .or(frame.selected_event())
         .map(|id| model.event(id))
         .transpose()?;
-    let mut scanner = UsageScanner::new(model);
+    let measured = frame.frame_use(may_use)?;
+    let mut scanner = UsageScanner::measured(model, &measured);
     let mut passes = model
         .passes()
         .iter()
@@ -109,6 +125,7 @@ fn list(frame: &Inspector, event_id: Option<EventId>, is_listed: fn(&PassEntry) 
         total_passes: passes.len(),
         current_pass,
         passes,
+        basis: measured.basis(model, model.events())?,
     })
 }
 

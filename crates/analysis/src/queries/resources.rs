@@ -9,8 +9,9 @@ use vkreel_shader::Stage;
 use vkreel_state::{Buffer, Image, Object};
 use vulkanalia::vk;
 
+use super::UsedRange;
 use crate::lookups::{NameFilter, usages_of};
-use crate::model::{Objects, Usage, UsageScanner};
+use crate::model::{Objects, Usage, UsageScanner, UseBasis};
 use crate::values::{Flags, Named, ResourceRef};
 use crate::{GpuUse, Inspector, Query, Result};
 
@@ -297,13 +298,17 @@ impl Query for GetResource {
 
 /// The events that use a resource, and how.
 ///
-/// A descriptor counts if the shader's code refers to its binding. A use through a device address is not seen.
+/// Elements of descriptor arrays and data behind device addresses count if the shaders really reach them, which one
+/// replay of the frame measures. A single descriptor counts if the shader's code refers to it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct GetResourceUsage {
     /// An image, a buffer, an acceleration structure, a sampler, a shader or a pipeline.
     pub resource_id: ResourceRef,
     /// The most uses to give.
     pub limit: Option<usize>,
+    /// Shows what may be used, which needs no GPU, in place of measuring what is.
+    #[serde(default)]
+    pub may_use: bool,
 }
 
 /// The uses of one resource, in the frame's order.
@@ -317,6 +322,8 @@ pub struct ResourceUsage {
     /// Events that may use it too: vkreel cannot tell what their commands reach.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unknown_event_ids: Vec<EventId>,
+    #[serde(flatten)]
+    pub basis: UseBasis,
 }
 
 /// One way in which an event uses the resource.
@@ -325,17 +332,21 @@ pub struct ResourceUse {
     pub event_id: EventId,
     pub usage: Usage,
     pub stage: Option<Stage>,
+    /// The bytes that are reached through device addresses.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ranges: Vec<UsedRange>,
 }
 
 impl Query for GetResourceUsage {
     const NAME: &'static str = "get_resource_usage";
-    const GPU: GpuUse = GpuUse::Never;
+    const GPU: GpuUse = GpuUse::Sometimes;
     type Output = ResourceUsage;
 
     fn run(&self, frame: &Inspector) -> Result<ResourceUsage> {
         let model = frame.model()?;
         let resource_id = model.objects().viewed(model.objects().find(&self.resource_id, &[])?);
-        let mut scanner = UsageScanner::new(model);
+        let (measured, basis) = frame.use_of(resource_id, self.may_use)?;
+        let mut scanner = UsageScanner::measured(model, &measured);
         let mut usages = Vec::new();
         for event in model.events() {
             for (usage, stage) in usages_of(&mut scanner, event, resource_id)? {
@@ -343,6 +354,7 @@ impl Query for GetResourceUsage {
                     event_id: event.id,
                     usage,
                     stage,
+                    ranges: UsedRange::all(model, (event, measured.at(event)), (stage, resource_id.cast()))?,
                 });
             }
         }
@@ -354,6 +366,7 @@ impl Query for GetResourceUsage {
             count,
             usages,
             unknown_event_ids: model.unknown_events().map(|event| event.id).collect(),
+            basis,
         })
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use vkreel_codec::ids::{BufferId, EventId, ObjectId};
 use vkreel_shader::{Language, Reflection, Stage, Variable};
 
-use super::bindings::{DEFAULT_ELEMENT_LIMIT, constant_buffers, declared_elements, uniform_blocks};
+use super::bindings::{DEFAULT_ELEMENT_LIMIT, Listing, constant_buffers, declared_elements, uniform_blocks};
 use super::{ConstantBuffer, ConstantSource};
 use crate::lookups::NameFilter;
 use crate::model::{BindPoint, EventState, Shader};
@@ -186,7 +186,7 @@ impl Query for GetShaderReflection {
             .min_by_key(|stage| *stage != Stage::Fragment);
         let shader = chosen_shader(&state, self.stage.as_deref().or(usual.map(Stage::name)), self.index)?;
         let reflection = shader.reflection()?.clone();
-        let constant_blocks = constant_buffers(&state, &shader, DEFAULT_ELEMENT_LIMIT)?;
+        let constant_blocks = constant_buffers(&state, &shader, Listing::bound(DEFAULT_ELEMENT_LIMIT))?;
         Ok(ShaderReflection {
             event_id: state.event.id,
             resource_id: shader.id,
@@ -247,7 +247,7 @@ impl Query for GetCbufferContents {
         let reflection = shader.reflection()?;
         let point = BindPoint::of(shader.stage);
         let limit = self.limit.unwrap_or(u64::MAX);
-        let mut blocks = constant_buffers(&state, &shader, 0)?;
+        let mut blocks = constant_buffers(&state, &shader, Listing::bound(0))?;
         let mut block = blocks.swap_remove(QueryError::check_index("slot", self.slot, blocks.len() as u64)? as usize);
         let mut note = None;
         let mut variables = match (

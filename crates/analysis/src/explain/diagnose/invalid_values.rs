@@ -222,7 +222,8 @@ fn check_outputs(
 /// Also finds what blending and storage writes bring in, by halving the events that write an image.
 fn scan_images(frame: &Inspector, actions: &[&Action], findings: &mut Findings) -> Result<Vec<AffectedTarget>> {
     let (model, mut writers, mut affected) = (frame.model()?, BTreeMap::<ImageId, Vec<&Action>>::new(), Vec::new());
-    let mut scanner = UsageScanner::new(model);
+    let measured = frame.frame_use_in_replay()?;
+    let mut scanner = UsageScanner::measured(model, &measured);
     let numeric_of = |id| numeric(model.objects().image(id)?.format);
     let holds_floats = |id: &&ObjectId| matches!(numeric_of(**id), Some(Numeric::Sfloat | Numeric::Ufloat));
     for action in actions {

@@ -148,7 +148,7 @@ impl PixelLocation {
         is_wanted: impl Fn(&PixelEvent) -> bool,
         notes: &mut Vec<String>,
     ) -> Result<Vec<Outcome<'a>>> {
-        let mut touches = self.touches(frame.model()?)?;
+        let mut touches = self.touches(frame)?;
         touches.retain(|touch| is_wanted(touch) && !frame.is_skipped(&touch.event).unwrap_or(false));
         frame.up_to_sub_draw(&self.slice.event, self.slice.sub_draw, || {
             let mut is_near = self.nearby_draws(frame, &touches, notes)?.into_iter();

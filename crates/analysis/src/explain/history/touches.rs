@@ -1,4 +1,4 @@
-//! The events that may write a pixel, found from the calls alone.
+//! The events that may write a pixel, found from the calls and from what they use.
 
 use vkreel_codec::Arena;
 use vkreel_codec::ids::ObjectId;
@@ -9,9 +9,9 @@ use vulkanalia::vk;
 use super::fragments::Fragment;
 use super::kinds::ModificationKind as Kind;
 use super::site::{Site, Stored};
-use crate::Result;
 use crate::contents::{Aspect, Slice};
 use crate::model::{Action, Event, FrameModel, RenderTarget, Subpass, Usage, UsageScanner};
+use crate::{Inspector, Result};
 
 /// One pixel of an image, after an event.
 #[derive(Clone, Copy, Debug)]
@@ -141,14 +141,19 @@ impl PixelLocation {
     }
 
     /// In order, up to the slice's event.
-    pub fn touches<'a>(&self, model: &'a FrameModel) -> Result<Vec<PixelEvent<'a>>> {
+    pub fn touches<'a>(&self, frame: &'a Inspector) -> Result<Vec<PixelEvent<'a>>> {
+        let model = frame.model()?;
         let is_storage = self
             .slice
             .image_in(model.objects())?
             .usage
             .contains(vk::ImageUsageFlags::STORAGE);
         let mut touches = Vec::<PixelEvent>::new();
-        let mut scanner = UsageScanner::new(model);
+        let measured = is_storage
+            .then(|| frame.use_in_replay(self.slice.image))
+            .transpose()?
+            .unwrap_or_default();
+        let mut scanner = UsageScanner::measured(model, &measured);
         let mut arena = Arena::new();
         for event in &model.events()[..=self.slice.event.position as usize] {
             let attachment = || {

@@ -89,7 +89,8 @@ impl Query for TracePixel {
         let model = frame.model()?;
         let location = self.pixel.location(frame)?;
         let mut first_writes = FxHashMap::default();
-        let mut scanner = UsageScanner::new(model);
+        let measured = frame.frame_use_in_replay()?;
+        let mut scanner = UsageScanner::measured(model, &measured);
         for action in model.actions_until(&location.slice.event) {
             scanner.scan(&action.event, &mut |usage, _, ids| {
                 for id in ids.iter().filter(|_| usage.writes() && usage != Usage::Discard) {

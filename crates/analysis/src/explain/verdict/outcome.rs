@@ -150,8 +150,9 @@ fn before_draw(model: &FrameModel, slice: &Slice) -> Slice {
 }
 
 /// The last event after the slice's that writes its image before anything reads it.
-fn last_unread_write(model: &FrameModel, slice: &Slice) -> Result<Option<Event>> {
-    let mut scanner = UsageScanner::new(model);
+fn last_unread_write(frame: &Inspector, slice: &Slice) -> Result<Option<Event>> {
+    let (model, measured) = (frame.model()?, frame.use_in_replay(slice.image)?);
+    let mut scanner = UsageScanner::measured(model, &measured);
     let mut last = None;
     for action in &model.actions()[model.actions_until(&slice.event).len()..] {
         let usages = usages_of(&mut scanner, &action.event, slice.image)?;
@@ -173,7 +174,7 @@ fn covering_event(
 ) -> Result<Option<EventId>> {
     let model = frame.model()?;
     let draw = slice.event;
-    let Some(event) = last_unread_write(model, &slice)? else {
+    let Some(event) = last_unread_write(frame, &slice)? else {
         return Ok(None);
     };
     let late = slice.after(&event);

@@ -75,36 +75,14 @@ fn assert_output_is_the_programs(sandbox: &Sandbox, file: &str, program: &str) {
 }
 
 #[test]
-fn an_rdc_gets_its_device_addresses_from_its_own_driver_and_is_refused_by_another() {
-    const FILE: &str = "device-addresses.rdc";
-    let sandbox = sandbox_with(FILE).quirks("capture-replay");
-    sandbox.vkreel(&format!("replay {FILE} --validate")).succeeds();
-    assert_output_is_the_programs(&sandbox, FILE, "device-addresses --frames 2");
-    let sandbox = sandbox.quirks("");
-    for command in ["replay", "inspect"] {
-        let query = if command == "inspect" {
-            "get-buffer-data --resource-id output"
-        } else {
-            ""
-        };
-        sandbox
-            .vkreel(&format!("{command} {FILE} {query}"))
-            .exits(3)
-            .says("buffer device addresses");
+fn a_file_with_device_addresses_replays_on_its_own_driver_and_on_others() {
+    for (file, frames) in [("device-addresses.rdc", 2), ("device-addresses.gfxr", 1)] {
+        for quirks in ["capture-replay", "", "no-host-import,alignment"] {
+            let sandbox = sandbox_with(file).quirks(quirks);
+            sandbox.vkreel(&format!("replay {file} --validate")).succeeds();
+            assert_output_is_the_programs(&sandbox, file, &format!("device-addresses --frames {frames}"));
+        }
     }
-}
-
-#[test]
-fn a_gfxr_gets_its_device_addresses_where_they_are_host_pointers_and_is_refused_elsewhere() {
-    const FILE: &str = "device-addresses.gfxr";
-    let sandbox = sandbox_with(FILE).quirks("");
-    sandbox.vkreel(&format!("replay {FILE} --validate")).succeeds();
-    assert_output_is_the_programs(&sandbox, FILE, "device-addresses --frames 1");
-    sandbox
-        .quirks("no-host-import")
-        .vkreel(&format!("replay {FILE}"))
-        .exits(3)
-        .says("buffer device addresses");
 }
 
 #[test]

@@ -28,6 +28,7 @@ mod secrets;
 mod sessions;
 mod support;
 mod targets;
+mod travel;
 mod verifying;
 mod viewer;
 

@@ -12,6 +12,7 @@ pub fn run(workspace: &Path) -> Result<()> {
     compile(&workspace.join("crates/scenes"), "vulkan1.2")?;
     compile(&workspace.join("crates/generator"), "vulkan1.2")?;
     // These run on whatever device a captured program has made.
+    compile(&workspace.join("crates/replay"), "vulkan1.0")?;
     compile(&workspace.join("crates/device"), "vulkan1.0")
 }
 

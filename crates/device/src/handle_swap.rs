@@ -1,10 +1,9 @@
 //! Swaps the shader group handles in binding tables on the GPU, where only it can see what the tables hold.
 
 use bytemuck::{Pod, Zeroable};
-use vulkanalia::bytecode::Bytecode;
 use vulkanalia::prelude::v1_0::*;
 
-use crate::{DeviceError, Gpu, HostBuffer};
+use crate::{DeviceError, Gpu, HostBuffer, Kernel};
 
 /// Vulkan fixes the size.
 pub type GroupHandle = [u8; 32];
@@ -29,9 +28,7 @@ struct Constants {
 
 /// Whoever records it keeps it until that work is done.
 pub struct HandleSwap {
-    gpu: Gpu,
-    layout: vk::PipelineLayout,
-    pipeline: vk::Pipeline,
+    kernel: Kernel,
     pairs: HostBuffer,
     address: u64,
     count: usize,
@@ -42,39 +39,17 @@ impl HandleSwap {
     pub fn new(gpu: &Gpu, address_of: impl FnOnce(vk::Buffer) -> u64) -> Result<Self, DeviceError> {
         let size = (COUNT_SIZE + MAX_PAIRS * PAIR_SIZE) as u64;
         let pairs = HostBuffer::new(gpu, size, vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS)?;
-        let mut swap = Self {
-            gpu: gpu.clone(),
-            layout: Handle::null(),
-            pipeline: Handle::null(),
+        Ok(Self {
+            kernel: Kernel::new(gpu, SHADER, size_of::<Constants>() as u32)?,
             address: address_of(pairs.handle()),
             pairs,
             count: 0,
-        };
-        let stage = vk::ShaderStageFlags::COMPUTE;
-        let ranges = [vk::PushConstantRange::builder()
-            .stage_flags(stage)
-            .size(size_of::<Constants>() as u32)];
-        let code = Bytecode::new(SHADER).map_err(|_| vk::ErrorCode::OUT_OF_HOST_MEMORY)?;
-        // SAFETY: The infos are complete, and dropping the swap destroys whatever has been made so far.
-        unsafe {
-            let info = vk::PipelineLayoutCreateInfo::builder().push_constant_ranges(&ranges);
-            swap.layout = gpu.create_pipeline_layout(&info, None)?;
-            let info = vk::ShaderModuleCreateInfo::builder()
-                .code(code.code())
-                .code_size(code.code_size());
-            let module = gpu.create_shader_module(&info, None)?;
-            let stage = vk::PipelineShaderStageCreateInfo::builder()
-                .stage(stage)
-                .module(module)
-                .name(b"main\0");
-            let info = vk::ComputePipelineCreateInfo::builder()
-                .stage(stage)
-                .layout(swap.layout);
-            let built = gpu.create_compute_pipelines(Handle::null(), &[info], None);
-            gpu.destroy_shader_module(module, None);
-            swap.pipeline = built?.0[0];
-        }
-        Ok(swap)
+        })
+    }
+
+    /// In the order in which they were added.
+    pub fn pairs(&self) -> &[[GroupHandle; 2]] {
+        bytemuck::cast_slice(&self.pairs.bytes()[COUNT_SIZE..][..self.count * PAIR_SIZE])
     }
 
     /// Adds a pair, for work that is recorded already too.
@@ -96,25 +71,18 @@ impl HandleSwap {
     /// # Safety
     /// The command buffer is being recorded outside a render pass, and the regions are valid binding tables.
     pub unsafe fn record(&self, commands: vk::CommandBuffer, regions: &[vk::StridedDeviceAddressRegionKHR], side: u32) {
-        // SAFETY: The caller vouches for both.
-        unsafe {
-            self.gpu
-                .cmd_bind_pipeline(commands, vk::PipelineBindPoint::COMPUTE, self.pipeline);
-            for (records, stride, count) in disjoint_records(regions) {
-                let stride_in_words = (stride / 4) as u32;
-                let constants = Constants {
-                    records,
-                    pairs: self.address,
-                    stride_in_words,
-                    count,
-                    side,
-                    padding: 0,
-                };
-                let stage = vk::ShaderStageFlags::COMPUTE;
-                self.gpu
-                    .cmd_push_constants(commands, self.layout, stage, 0, bytemuck::bytes_of(&constants));
-                self.gpu.cmd_dispatch(commands, count.div_ceil(GROUP_SIZE), 1, 1);
-            }
+        for (records, stride, count) in disjoint_records(regions) {
+            let constants = Constants {
+                records,
+                pairs: self.address,
+                stride_in_words: (stride / 4) as u32,
+                count,
+                side,
+                padding: 0,
+            };
+            let groups = [count.div_ceil(GROUP_SIZE), 1];
+            // SAFETY: The caller vouches for both.
+            unsafe { self.kernel.dispatch(commands, bytemuck::bytes_of(&constants), groups) };
         }
     }
 }
@@ -131,16 +99,6 @@ fn disjoint_records(regions: &[vk::StridedDeviceAddressRegionKHR]) -> Vec<(u64, 
         Some((region.device_address, region.stride, count))
     });
     records.collect()
-}
-
-impl Drop for HandleSwap {
-    fn drop(&mut self) {
-        // SAFETY: The objects are ours, and no work uses them any more.
-        unsafe {
-            self.gpu.destroy_pipeline(self.pipeline, None);
-            self.gpu.destroy_pipeline_layout(self.layout, None);
-        }
-    }
 }
 
 #[cfg(test)]

@@ -125,8 +125,17 @@ unsafe impl Send for HostBuffer {}
 impl HostBuffer {
     /// Its contents start undefined. Copy usage is added to `usage`.
     pub fn new(gpu: &Gpu, size: u64, usage: vk::BufferUsageFlags) -> Result<Self, DeviceError> {
+        Self::preferring(gpu, size, usage, Memory::HOST_CACHED)
+    }
+
+    /// As [`HostBuffer::new`], for one that shaders read often and the host hardly ever.
+    pub fn near_gpu(gpu: &Gpu, size: u64, usage: vk::BufferUsageFlags) -> Result<Self, DeviceError> {
+        Self::preferring(gpu, size, usage, Memory::DEVICE_LOCAL).or_else(|_| Self::new(gpu, size, usage))
+    }
+
+    fn preferring(gpu: &Gpu, size: u64, usage: vk::BufferUsageFlags, preferred: Memory) -> Result<Self, DeviceError> {
         let coherent = Memory::HOST_VISIBLE | Memory::HOST_COHERENT;
-        let buffer = OwnedBuffer::in_memory(gpu, size, usage, coherent, Memory::HOST_CACHED, None)?;
+        let buffer = OwnedBuffer::in_memory(gpu, size, usage, coherent, preferred, None)?;
         // SAFETY: The memory is host-visible and not yet mapped.
         let start = unsafe { gpu.map_memory(buffer.memory, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty())? };
         Ok(Self {

@@ -1,8 +1,10 @@
 //! Writes a [`FixedState`] and other shaders into the create info of a pipeline or of a library.
 
+use vkreel_codec::ids::PipelineId;
 use vkreel_codec::{Arena, array_mut, chain};
 use vkreel_device::Gpu;
 use vkreel_frame::{Blend, FixedState, Rectangle, Result, Shader, StencilFace, Viewport};
+use vkreel_replay::Replayer;
 use vulkanalia::prelude::v1_0::*;
 
 use crate::device::{Device, driver_error};
@@ -149,8 +151,8 @@ pub(crate) fn stage_flags(shader: &Shader) -> vk::ShaderStageFlags {
 pub(crate) struct OwnedModule(Gpu, vk::ShaderModule);
 
 impl OwnedModule {
-    pub fn new(device: &Device, shader: &Shader) -> Result<Self> {
-        let words: Vec<u32> = bytemuck::pod_collect_to_vec(shader.code()?);
+    pub fn new(device: &Device, replayer: &Replayer, pipeline: PipelineId, shader: &Shader) -> Result<Self> {
+        let words = replayer.fit_shader(replayer.device_id(pipeline)?, shader.code()?)?;
         let info = vk::ShaderModuleCreateInfo::builder()
             .code(&words)
             .code_size(4 * words.len());

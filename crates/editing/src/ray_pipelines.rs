@@ -63,7 +63,12 @@ impl RayVariant {
         let mut replacements = Vec::new();
         for (old, new) in pipeline.shaders.iter().zip(shaders) {
             if !is_same_code(old, new) {
-                replacements.push((old, modules.push_mut(OwnedModule::new(device, new)?).stage(new)));
+                replacements.push((
+                    old,
+                    modules
+                        .push_mut(OwnedModule::new(device, replayer, pipeline.id, new)?)
+                        .stage(new),
+                ));
             }
         }
         let mut objects = Vec::new();

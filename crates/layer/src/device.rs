@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, RwLock};
 use vkreel_codec::{Arena, Context, DeviceFacts, SubpassAttachments, expand_template};
 use vkreel_commands::ImageInfo;
 use vkreel_control::hud::Hud;
-use vkreel_device::patch::{Addresses, Patcher};
+use vkreel_device::patch::Patcher;
 use vkreel_device::{InputKeeper, Overlays};
 use vkreel_schema::{Dispatch, Function, args};
 use vulkanalia::vk::{self, Handle, HasBuilder};
@@ -100,13 +100,6 @@ impl Device {
     /// With the usage that it was really made with.
     pub fn image(&self, image: vk::Image) -> Option<ImageInfo> {
         read(&self.objects).images.get(&image).copied()
-    }
-
-    /// Says so if the program uses a device address that a replay cannot have again.
-    pub fn check_addresses(&self) {
-        if self.patcher.addresses == Addresses::Unrepeatable {
-            self.limitation("the program uses device addresses, which this driver cannot give again at replay");
-        }
     }
 }
 

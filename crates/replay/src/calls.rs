@@ -125,7 +125,7 @@ impl Device {
             GetImageSubresourceLayout | GetImageSubresourceLayout2 => self.learn_layout(decoded.call, state),
             GetBufferDeviceAddress | GetAccelerationStructureDeviceAddressKHR => {
                 self.note_input_address(call, decoded, state);
-                self.compare_address(call, decoded)
+                self.learn_address(call, decoded, state)
             }
             GetRayTracingShaderGroupHandlesKHR => self.learn_group_handles(decoded),
             BuildAccelerationStructuresKHR | CopyAccelerationStructureKHR | CopyMemoryToAccelerationStructureKHR => {
@@ -213,6 +213,7 @@ impl Device {
                 self.repeat_descriptors_of(decoded, &call.decode_facts()?)?;
                 self.memories
                     .note_addresses(false, made == ObjectType::ACCELERATION_STRUCTURE_KHR);
+                self.translate_shaders(decoded.call, decoded.arena)?;
                 // SAFETY: The call is the program's, with this device's handles.
                 unsafe { self.invoke(decoded.call)? };
                 self.adopt(decoded, 0);

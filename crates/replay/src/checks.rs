@@ -2,10 +2,11 @@
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
-use vkreel_codec::ids::ImageId;
+use vkreel_codec::ids::{ImageId, QueryPoolId};
 use vkreel_device::contents::available_values;
-use vkreel_format::{Body, MemoryHash, QueryHash};
+use vkreel_format::{Body, MemoryHash, QueryHash, Unchecked, Unverifiable};
 use vkreel_state::{Tracker, query_range};
+use vulkanalia::vk::QueryType;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::device::Device;
@@ -60,6 +61,18 @@ impl Checks {
                     format!("frame {frame}: what the host read from image {} differs", read.image)
                 });
             }
+            Body::QueryHash(QueryHash { pool, first, count, .. })
+                if device.has_own_structures() && has_sizes(pool, state) =>
+            {
+                let sizes = Unchecked {
+                    cause: Unverifiable::DriverData,
+                    object: pool.into(),
+                    is_query_pool: true,
+                    first: first.into(),
+                    count: count.into(),
+                };
+                self.unchecked.add(&sizes, state, frame);
+            }
             Body::QueryHash(read @ QueryHash { pool, first, count, .. }) => {
                 let is_equal = query_hash(&read, device, state)? == Some(read.hash);
                 self.count(is_equal, || {
@@ -70,6 +83,18 @@ impl Checks {
         }
         Ok(())
     }
+}
+
+/// Whether its queries are of the bytes that acceleration structures take.
+fn has_sizes(pool: QueryPoolId, state: &Tracker) -> bool {
+    state.query_pool(pool).is_some_and(|pool| {
+        matches!(
+            pool.query_type,
+            QueryType::ACCELERATION_STRUCTURE_COMPACTED_SIZE_KHR
+                | QueryType::ACCELERATION_STRUCTURE_SERIALIZATION_SIZE_KHR
+                | QueryType::ACCELERATION_STRUCTURE_SIZE_KHR
+        )
+    })
 }
 
 /// `None` if one of them is not available.

@@ -45,7 +45,7 @@ impl Device {
     }
 
     pub fn compare_descriptor(&mut self, decoded: &Decoded) -> Result<()> {
-        if !self.memories.is_same_gpu {
+        if !self.memories.is_same_gpu || self.addresses.is_some() {
             return Err(self.lacks_descriptors());
         }
         let descriptor = || {

@@ -11,6 +11,7 @@ use vkreel_device::{Gpu, InputKeeper, OwnedBuffer, Vulkan};
 use vkreel_schema::{Args, Dispatch, EntryPoint, Function, Level, Returned, Returns, args};
 use vulkanalia::prelude::v1_0::*;
 
+use crate::addresses::Addresses;
 use crate::binding_tables::BindingTables;
 use crate::command_pool::CommandPool;
 use crate::descriptor_pools::Descriptors;
@@ -39,6 +40,8 @@ pub(crate) struct Device {
     pub memories: Memories,
     pub queues: Queues,
     pub descriptors: Descriptors,
+    /// `None` if the program has no device addresses, or gets its own again.
+    pub addresses: Option<Addresses>,
     pub binding_tables: BindingTables,
     pub structures: StructureTable,
     pub images: FxHashMap<ImageId, MadeImage>,
@@ -83,10 +86,13 @@ impl Device {
             let memory = instance.get_physical_device_memory_properties(physical);
             let mut translation = portable::fit_device(&vulkan, physical, info, arena, &notes)?;
             let families = instance.get_physical_device_queue_family_properties(physical);
-            let is_single = options.single_queue || is_for_session;
-            translation.merged_family = portable::fit_queues(info, recorded, &families, is_single, arena, &notes)?;
+            let is_same = recorded.is_some_and(|recorded| portable::is_same_gpu(recorded, &properties, &memory));
             let find = |name: &std::ffi::CStr| vulkan.dispatch.get(EntryPoint::from_name(name.to_str().ok()?)?);
-            let patcher = Patcher::for_device(find, physical, info, false, arena);
+            let mut patcher = Patcher::for_device(find, physical, info, false, arena);
+            let may_repeat = is_same && !options.translates_addresses;
+            let translated = portable::fit_addresses(&vulkan, physical, info, &mut patcher, may_repeat, arena);
+            let is_single = options.single_queue || is_for_session || translated.is_some_and(|it| it.has_structures);
+            translation.merged_family = portable::fit_queues(info, recorded, &families, is_single, arena, &notes)?;
             translation.is_for_session = is_for_session;
             let session_features =
                 is_for_session.then(|| portable::enable_session_features(&vulkan, physical, info, arena));
@@ -102,7 +108,6 @@ impl Device {
                 find(handle, name.as_ptr())
             });
             let gpu = Gpu::new(device, memory, |_| {});
-            let is_same = recorded.is_some_and(|recorded| portable::is_same_gpu(recorded, &properties, &memory));
             translation.sample_counts = (!is_same).then_some(properties.limits.framebuffer_color_sample_counts);
             translation.has_coarser_offsets = !is_same && portable::has_coarser_offsets(recorded, &properties.limits);
             let mut handles = Handles::default();
@@ -129,6 +134,7 @@ impl Device {
                 differences: portable::SilentDifferences::new(&vulkan, physical, recorded, is_same),
                 handles,
                 descriptors: Descriptors::default(),
+                addresses: None,
                 binding_tables: BindingTables::default(),
                 images: FxHashMap::default(),
                 swapchains: FxHashMap::default(),
@@ -149,6 +155,7 @@ impl Device {
                 vulkan,
             };
             made.queues.open(info)?;
+            translated.map_or(Ok(()), |features| made.start_translating_addresses(features))?;
             Ok(made)
         }
     }
@@ -216,6 +223,7 @@ impl Drop for Device {
             std::mem::forget((self.transfers.take(), std::mem::take(&mut self.compressed)));
             std::mem::forget(std::mem::take(&mut self.binding_tables));
             std::mem::forget(std::mem::take(&mut self.structures));
+            std::mem::forget(self.addresses.take());
             self.queues.abandon();
             return;
         }
@@ -226,6 +234,8 @@ impl Drop for Device {
         for id in self.handles.made_since(1) {
             self.destroy_now(id);
         }
+        self.note_stray_address();
+        self.addresses = None;
         self.descriptors.roll_back(&self.gpu, true);
         drop(self.memories.take_all());
         self.queues.close();

@@ -6,7 +6,7 @@
 use std::sync::LazyLock;
 
 use vkreel_codec::Cursor;
-use vkreel_schema::{Command, EntryPoint, Length, Level, Member, Returns, Shape, Type};
+use vkreel_schema::{Command, EntryPoint, Length, Level, Member, Returns, Scalar, Shape, Type};
 use vulkanalia::vk;
 
 use crate::handles::Handles;
@@ -71,6 +71,7 @@ impl Plan {
         let size = u8::try_from(member.ty.size()).ok()?;
         let handles = match member.ty {
             Type::Handle(object_type) => Some(vk::ObjectType::from_raw(object_type)),
+            Type::Scalar(Scalar::Address) => return None,
             other if other.is_plain() && !other.has_handles() => None,
             _ => return None,
         };

@@ -16,6 +16,7 @@
 //! ```
 #![allow(unsafe_code)]
 
+mod addresses;
 mod binding_tables;
 mod calls;
 mod checks;

@@ -83,7 +83,7 @@ impl Device {
             self.handles.remove(id);
             return;
         };
-        if (self.is_for_session || !self.substitutes.saved_pools.is_empty()) && is_immutable(entry.object_type) {
+        if (self.is_for_session || self.may_substitute()) && is_immutable(entry.object_type) {
             return self.lingering.push(id);
         }
         // SAFETY: The program freed the object from this pool, which therefore allows it.
@@ -132,7 +132,9 @@ impl Device {
         if let Some((function, command)) = self.destroyer(entry.object_type).filter(|_| is_own) {
             destroy_handle(&self.gpu, function, command, entry.handle);
         }
+        self.forget_addresses(id);
         match entry.object_type {
+            ObjectType::PIPELINE => _ = self.binding_tables.by_pipeline.remove(&from_bits(entry.handle)),
             ObjectType::DEVICE_MEMORY => self.memories.free(id.cast()),
             ObjectType::BUFFER => self.memories.unbind(id),
             ObjectType::IMAGE => {

@@ -18,6 +18,8 @@ pub struct Options {
     pub single_queue: bool,
     /// Keeps what each acceleration structure is built from, as a session always does.
     pub keeps_structures: bool,
+    /// Translates device addresses even on the capture's GPU, as is always done on another.
+    pub translates_addresses: bool,
     /// The longest that any one wait for the GPU may take.
     pub wait_limit: Duration,
 }
@@ -29,6 +31,7 @@ impl Default for Options {
             validation: None,
             single_queue: false,
             keeps_structures: false,
+            translates_addresses: false,
             wait_limit: Duration::from_secs(120),
         }
     }

@@ -106,6 +106,7 @@ impl Device {
         unsafe {
             let ids: Vec<_> = for_any_kind!(call, args => array_mut(&mut args.pipelines).to_vec());
             self.prepare_creation(decoded)?;
+            self.translate_shaders(call, decoded.arena)?;
             let size = usize::from(call.command().info().params.size);
             let whole = std::slice::from_raw_parts(call.as_ptr().cast::<std::mem::MaybeUninit<u8>>(), size).to_vec();
             for (index, id) in ids.into_iter().enumerate().filter(|(_, id)| !id.is_null()) {

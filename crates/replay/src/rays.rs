@@ -20,12 +20,15 @@ pub(crate) struct ComputeState {
     settings: Vec<(Setting, EntryPoint, Vec<u8>)>,
     /// It takes the place of the device's while a session traces with a variant of the program's pipeline.
     pub swap_of_variant: Option<HandleSwap>,
+    pub ray_pipeline: vk::Pipeline,
 }
 
 /// A later command with the same setting replaces an earlier one.
 #[derive(PartialEq, Eq)]
 enum Setting {
     Shader,
+    /// It would apply to a dispatch of vkreel's, though not to the command that this prepares.
+    Condition,
     Constants(vk::ShaderStageFlags, u32, u32),
 }
 
@@ -42,6 +45,7 @@ impl Setting {
                 let stages = call.args::<args::CmdBindShadersEXT>().list(|args| &args.stages);
                 stages.contains(&vk::ShaderStageFlags::COMPUTE).then_some(Self::Shader)
             }
+            Command::CmdBeginConditionalRenderingEXT | Command::CmdEndConditionalRenderingEXT => Some(Self::Condition),
             Command::CmdPushConstants2 => {
                 let info = call
                     .args::<args::CmdPushConstants2>()
@@ -53,7 +57,24 @@ impl Setting {
     }
 }
 
-fn tables_of(call: Call) -> Option<[vk::StridedDeviceAddressRegionKHR; 4]> {
+impl ComputeState {
+    fn follow(&mut self, call: Call) {
+        if let Some(bind) = call.try_args::<args::CmdBindPipeline>()
+            && bind.pipeline_bind_point == vk::PipelineBindPoint::RAY_TRACING_KHR
+        {
+            self.ray_pipeline = bind.pipeline;
+        }
+        let Some(setting) = Setting::of(call) else { return };
+        self.settings.retain(|earlier| earlier.0 != setting);
+        if call.command() != Command::CmdEndConditionalRenderingEXT {
+            let mut bytes = Vec::new();
+            call.encode(&mut bytes);
+            self.settings.push((setting, call.entry(), bytes));
+        }
+    }
+}
+
+pub(crate) fn tables_of(call: Call) -> Option<[vk::StridedDeviceAddressRegionKHR; 4]> {
     macro_rules! tables {
         ($command:ident) => {
             call.try_args::<args::$command>().map(|args| {
@@ -74,7 +95,9 @@ impl Device {
     /// Whether a later trace may stand between swaps, as any may in a session.
     #[inline]
     pub fn may_swap_handles(&self) -> bool {
-        self.binding_tables.are_swapped() || (self.is_for_session && !self.binding_tables.handles.is_empty())
+        self.binding_tables.are_swapped()
+            || self.has_own_structures()
+            || (self.is_for_session && !self.binding_tables.handles.is_empty())
     }
 
     /// `decoded` asks for a pipeline's group handles.
@@ -94,6 +117,15 @@ impl Device {
             .iter()
             .zip(args.bytes(|args| &args.data).as_chunks().0);
         for (recorded, real) in pairs.take(args.group_count as usize) {
+            let of_pipeline = self.binding_tables.by_pipeline.entry(args.pipeline).or_default();
+            let is_new = of_pipeline.insert(*recorded, *real).is_none();
+            if let Some(addresses) = &mut self.addresses {
+                self.binding_tables.handles.insert(*recorded, *real);
+                if is_new {
+                    addresses.outdate_recordings();
+                }
+                continue;
+            }
             if recorded != real && order < self.binding_tables.traced_before.get() {
                 self.notes
                     .limit("The program asked for shader group handles after it had recorded a trace with them.");
@@ -138,16 +170,11 @@ impl Device {
                     self.binding_tables.traced_before.set(self.handles.made());
                 }
                 (Some(_), None) if is_indirect => {
+                    self.binding_tables.needs_copies.set(true);
                     return Err(self.lacks("the program's shader group handles, which an indirect binding table needs"));
                 }
-                (None, _) | (_, None) => {
-                    if let Some(setting) = self.may_swap_handles().then(|| Setting::of(call)).flatten() {
-                        let mut bytes = Vec::new();
-                        call.encode(&mut bytes);
-                        state.settings.retain(|earlier| earlier.0 != setting);
-                        state.settings.push((setting, call.entry(), bytes));
-                    }
-                }
+                (None, _) | (_, None) if self.may_swap_handles() => state.follow(call),
+                (None, _) | (_, None) => {}
                 (Some(swap), Some(tables)) => {
                     self.swap_handles(swap, commands, state, &tables, 0)?;
                     self.invoke(call)?;
@@ -166,11 +193,35 @@ impl Device {
         tables: &[vk::StridedDeviceAddressRegionKHR],
         side: u32,
     ) -> Result<()> {
-        let arena = Arena::new();
-        // SAFETY: The tables are the trace's, and each repeated command was valid in this command buffer.
+        // SAFETY: The tables are the trace's.
         unsafe {
             full_barrier(&self.gpu, commands, &[]);
-            swap.record(commands, tables, side);
+            self.between_settings(commands, state, || {
+                swap.record(commands, tables, side);
+                Ok(())
+            })
+        }
+    }
+
+    /// Records dispatches of vkreel's own and a barrier, and leaves the program's state as it was.
+    ///
+    /// # Safety
+    /// `commands` is outside any render pass, and has this state.
+    pub unsafe fn between_settings(
+        &self,
+        commands: vk::CommandBuffer,
+        state: &ComputeState,
+        dispatch: impl FnOnce() -> Result<()>,
+    ) -> Result<()> {
+        let arena = Arena::new();
+        // SAFETY: Each repeated command was valid in this command buffer.
+        unsafe {
+            if state.settings.iter().any(|it| it.0 == Setting::Condition) {
+                self.call(args::CmdEndConditionalRenderingEXT {
+                    command_buffer: commands,
+                })?;
+            }
+            dispatch()?;
             full_barrier(&self.gpu, commands, &[]);
             for (_, entry, bytes) in &state.settings {
                 let call = decode_call(*entry, bytes, &arena)?;

@@ -39,8 +39,9 @@ impl OpenCommandBuffer {
 impl Device {
     pub fn record(&mut self, recording: &Recording, state: &Tracker) -> Result<()> {
         self.check_commands(recording, state)?;
+        let is_current = self.make_room_for(recording, state)?;
         // A session records each command buffer when it is submitted.
-        if self.run_start.is_some() {
+        if self.run_start.is_some() || !is_current {
             return Ok(());
         }
         let buffer = recording.command_buffer;
@@ -159,7 +160,12 @@ impl Device {
                     Command::CmdWaitEvents2 => {
                         split_barriers::wait_for_events(*call.args(), |wait| self.call(wait), |it| self.call(it))
                     }
-                    _ => self.record_with_tables(open.handle, &mut open.compute_state, call),
+                    _ => match &self.addresses {
+                        Some(addresses) => {
+                            self.record_translated(addresses, open.handle, &mut open.compute_state, call)
+                        }
+                        None => self.record_with_tables(open.handle, &mut open.compute_state, call),
+                    },
                 }
             }
         });

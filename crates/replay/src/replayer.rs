@@ -9,7 +9,7 @@ use vkreel_device::contents::ImageInfo;
 use vkreel_device::{Gpu, InstanceOptions, Vulkan};
 use vkreel_format::{ApiCall, Body, Record};
 use vkreel_schema::{Command, Level, args};
-use vkreel_state::{DefaultTarget, Tracker, id};
+use vkreel_state::{ByteRanges, DefaultTarget, Tracker, id};
 use vulkanalia::vk;
 
 use crate::checks::OpenProbes;
@@ -331,7 +331,14 @@ impl Replayer {
 
     /// Why the results may differ from the program's, as sentences.
     pub fn limitations(&self) -> Vec<String> {
+        self.devices.values().for_each(Device::note_stray_address);
         self.notes.lists().limitations.clone()
+    }
+
+    /// Whether the capture's own GPU has given other addresses or group handles after all. A replay that
+    /// [translates](Options::translates_addresses) them can then do what this one cannot.
+    pub fn has_missed_addresses(&self) -> bool {
+        (self.devices.values()).any(|it| it.memories.has_other_addresses || it.binding_tables.needs_copies.get())
     }
 
     /// Adds a sentence to the [limitations](Self::limitations).
@@ -360,6 +367,19 @@ impl Replayer {
     /// Waits for the device's work first.
     pub fn read_buffer(&mut self, buffer: BufferId, offset: u64, size: u64) -> Result<Vec<u8>> {
         self.with_device(buffer, |device, state| device.read_buffer(buffer, offset, size, state))
+    }
+
+    /// By buffer, the bytes in which the program has acceleration structures that lie elsewhere on this GPU.
+    pub fn unused_structure_bytes(&self) -> BTreeMap<BufferId, ByteRanges> {
+        let mut unused = BTreeMap::<_, ByteRanges>::new();
+        let addresses = self.devices.values().flat_map(|device| &device.addresses);
+        for (structure, _) in addresses.flat_map(|it| &it.rooms).filter(|(_, room)| room.size() > 0) {
+            if let Some(info) = self.state.structure(*structure).map(|it| it.info) {
+                let bytes = info.offset..info.offset.saturating_add(info.size);
+                unused.entry(info.buffer).or_default().insert(bytes);
+            }
+        }
+        unused
     }
 
     /// A subresource that holds nothing yet reads as zeros.

@@ -47,7 +47,9 @@ impl Device {
             info.flags -= vk::BufferCreateFlags::DEVICE_ADDRESS_CAPTURE_REPLAY;
             self.repeat_descriptors(info, facts, decoded.arena);
             let unpatched = *info;
-            let mut address = facts.opaque_address.filter(|_| self.memories.is_same_gpu);
+            let mut address = facts
+                .opaque_address
+                .filter(|_| self.addresses.is_none() && self.memories.is_same_gpu);
             self.patcher.buffer(info, address, decoded.arena);
             if address.is_none() {
                 self.invoke(decoded.call)?;
@@ -60,8 +62,11 @@ impl Device {
             if facts.has_untold_address {
                 let buffer = required(decoded.with_role(Role::Output).next())?.id;
                 let is_given = address.is_some() && self.patcher.addresses == Addresses::CaptureReplay;
-                self.memories
-                    .expect_address(buffer.cast(), is_given || self.patcher.addresses_are_host_pointers());
+                let is_made_alike = is_given || self.patcher.addresses_are_host_pointers();
+                match &mut self.addresses {
+                    Some(addresses) => _ = addresses.untold.insert(buffer.cast()),
+                    None => self.memories.expect_address(buffer.cast(), is_made_alike),
+                }
             }
         }
         self.adopt(decoded, 0);
@@ -131,6 +136,12 @@ impl Device {
 
                 Command::CreateShaderModule => {
                     self.check_shader(decoded.info(|args: &args::CreateShaderModule| &args.create_info)?)?;
+                }
+                Command::CreateAccelerationStructureKHR if self.addresses.is_some() => {
+                    let info =
+                        decoded.info_mut(|args: &mut args::CreateAccelerationStructureKHR| &mut args.create_info)?;
+                    info.create_flags -= vk::AccelerationStructureCreateFlagsKHR::DEVICE_ADDRESS_CAPTURE_REPLAY;
+                    info.device_address = 0;
                 }
                 Command::CreateSampler => {
                     self.fit_sampler(decoded.info_mut(|args: &mut args::CreateSampler| &mut args.create_info)?)

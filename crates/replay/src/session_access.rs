@@ -12,6 +12,7 @@ use vkreel_format::Record;
 use vkreel_schema::Dispatch;
 use vulkanalia::prelude::v1_0::*;
 
+use crate::device::Device;
 use crate::queues::Action;
 use crate::recording::pool_family;
 use crate::{OpenCommandBuffer, Options, OwnedObject, ProbeFeatures, ReplayError, Replayer, Result, required};
@@ -141,7 +142,22 @@ impl Replayer {
 
     /// A new storage buffer, and its device address.
     pub fn scratch_buffer(&self, device: DeviceId, size: u64) -> Result<(OwnedBuffer, u64)> {
-        let (device, usage) = (self.device_of(device)?, vk::BufferUsageFlags::STORAGE_BUFFER);
+        let device = self.device_of(device)?;
+        let (buffer, address) = Self::place_scratch(device, size)?;
+        if let Some(addresses) = &device.addresses {
+            addresses.space.add_own(address..address + buffer.size());
+        }
+        Ok((buffer, address))
+    }
+
+    /// The code that the driver is to get for a shader, once it has had every other rewrite.
+    pub fn fit_shader(&self, device: DeviceId, code: &[u8]) -> Result<Vec<u32>> {
+        let translated = self.device_of(device)?.translated_shader(code)?;
+        Ok(translated.unwrap_or_else(|| bytemuck::pod_collect_to_vec(code)))
+    }
+
+    fn place_scratch(device: &Device, size: u64) -> Result<(OwnedBuffer, u64)> {
+        let usage = vk::BufferUsageFlags::STORAGE_BUFFER;
         // Shaders hold the address. Where it is the same in each process, the driver's cache spares most compiling.
         let places = (0..SCRATCH_PLACES).filter(|_| device.probe_features.imports_pages);
         let mut pages = places.filter_map(|place| HostBlock::at(FIRST_SCRATCH_PLACE + (place << 32), size).ok());

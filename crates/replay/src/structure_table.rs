@@ -28,6 +28,14 @@ impl StructureTable {
         self.keeper.as_ref()
     }
 
+    /// The structure has got another handle.
+    pub fn rename(&self, old: vk::AccelerationStructureKHR, new: vk::AccelerationStructureKHR) {
+        if let Some((keeper, inputs)) = self.keeper().and_then(|keeper| Some((keeper, keeper.inputs(old)?))) {
+            keeper.remove_structure(old);
+            keeper.set_inputs(new, inputs);
+        }
+    }
+
     /// The command buffer is not running, and loses its recording.
     pub fn forget_recording(&self, commands: vk::CommandBuffer) {
         self.changes.borrow_mut().remove(&commands);

@@ -47,9 +47,9 @@ impl Replayer {
             [device.handles.get(pipeline)?, variant].map(|it| unsafe { device.group_handles(it, group_count) });
         let of_variant: FxHashMap<_, _> = own?.into_iter().zip(new?).collect();
         let mut swap = HandleSwap::new(&device.gpu, |buffer| device.buffer_address(buffer).unwrap_or(0))?;
-        for (recorded, real) in &device.binding_tables.handles {
-            if let Some(new) = of_variant.get(real) {
-                swap.add([*recorded, *new])?;
+        for [recorded, real] in device.binding_tables.pairs_for(device.handles.get(pipeline)?) {
+            if let Some(new) = of_variant.get(&real) {
+                swap.add([recorded, *new])?;
             }
         }
         Ok(swap)

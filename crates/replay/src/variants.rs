@@ -59,6 +59,7 @@ impl Device {
         self.prepare_creation(&decoded)?;
         keep_only(decoded.call, &arena, object.index);
         change(decoded.call, &arena)?;
+        self.translate_shaders(decoded.call, &arena)?;
         // SAFETY: The call was the program's, and the caller vouches for the change.
         unsafe {
             self.invoke(decoded.call)

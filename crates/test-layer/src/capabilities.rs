@@ -46,7 +46,7 @@ unsafe extern "system" fn enumerate_extensions(
 
 fn is_another_gpu() -> bool {
     let it = quirks();
-    it.few_formats || it.tight_limits || it.coarse_offsets || it.no_float_filter || it.no_blending
+    it.few_formats || it.tight_limits || it.coarse_offsets || it.no_float_filter || it.no_blending || it.other_addresses
 }
 
 fn is_hidden(format: Format) -> bool {
@@ -82,6 +82,14 @@ unsafe extern "system" fn get_properties2(physical: vk::PhysicalDevice, all: *mu
     let s_type = vk::StructureType::PHYSICAL_DEVICE_SUBGROUP_PROPERTIES;
     if let Some(subgroups) = find::<vk::PhysicalDeviceSubgroupProperties>((*all).next, s_type) {
         (*subgroups).subgroup_size <<= u32::from(quirks().wide_subgroups);
+    }
+    let s_type = vk::StructureType::PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_PROPERTIES_KHR;
+    let rays = find::<vk::PhysicalDeviceRayTracingPipelinePropertiesKHR>((*all).next, s_type);
+    if let Some(rays) = rays.filter(|_| quirks().other_addresses) {
+        (
+            (*rays).shader_group_base_alignment,
+            (*rays).shader_group_handle_alignment,
+        ) = (64, 32);
     }
 }
 

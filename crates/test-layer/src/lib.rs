@@ -16,6 +16,7 @@ mod lavapipe;
 mod memory;
 mod queues;
 mod quirks;
+mod rays;
 
 use std::ffi::{CStr, c_char};
 use std::mem::transmute;
@@ -41,6 +42,7 @@ unsafe fn intercept(name: *const c_char, real: vk::PFN_vkVoidFunction) -> vk::PF
             faults::hook,
             counters::hook,
             addresses::hook,
+            rays::hook,
         ]
         .into_iter()
         .find_map(|hook| hook(core)),

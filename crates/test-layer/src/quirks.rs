@@ -33,6 +33,8 @@ pub struct Quirks {
     pub doubled_counts: bool,
     /// `capture-replay`: there is `bufferDeviceAddressCaptureReplay`, and other addresses differ between processes.
     pub capture_replay: bool,
+    /// `other-addresses`: it is another GPU, with larger structures, other group handles and coarser binding tables.
+    pub other_addresses: bool,
     /// `shared-handles`: equal samplers are one object, with one handle value.
     pub shared_handles: bool,
     /// `compile-required`: no compute pipeline can be had without compiling.
@@ -70,6 +72,7 @@ pub fn quirks() -> &'static Quirks {
                 ["driver-counters"] => quirks.driver_counters = true,
                 ["doubled-counts"] => quirks.doubled_counts = true,
                 ["capture-replay"] => quirks.capture_replay = true,
+                ["other-addresses"] => quirks.other_addresses = true,
                 ["shared-handles"] => quirks.shared_handles = true,
                 ["compile-required"] => quirks.compile_required = true,
                 ["out-of-date", _] => quirks.out_of_date = Some(count()),

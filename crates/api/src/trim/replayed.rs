@@ -1,7 +1,12 @@
 //! A keyframe's contents, from a replay of the frames before it.
 
+use std::collections::BTreeMap;
+
+use vkreel_codec::ids::BufferId;
 use vkreel_format::{Body, FormatError, Header, Limitation, Position, Reader, Record, Writer};
 use vkreel_replay::{GpuChoice, Options, ReplayError, Replayer, Subresource};
+use vkreel_state::ByteRanges;
+use vkreel_state::Tracker;
 use vkreel_state::keyframe::{Contents, Cut, Deliver, ImagePiece, KeyframeError, Piece};
 
 use crate::{Error, Result};
@@ -38,15 +43,19 @@ impl ReplayedContents {
         Ok(Self(replayer))
     }
 
-    /// Writes the keyframe of the frame that the replay has reached, and then its records.
+    /// That of the frame that the replay has reached.
+    pub fn state(&self) -> Tracker {
+        self.0.state().clone()
+    }
+
+    /// Writes a keyframe of this state, and then the frame's records.
     pub fn write_cut<I: Iterator<Item = Result<Record, FormatError>>>(
         mut self,
         writer: &mut Writer,
-        frame: u64,
+        (frame, state): (u64, &Tracker),
         has_all_resources: bool,
         records: impl Fn() -> I,
     ) -> Result<()> {
-        let state = &self.0.state().clone();
         let cut = Cut {
             state,
             frame,
@@ -93,8 +102,30 @@ fn if_readable(bytes: Result<Vec<u8>, ReplayError>) -> Result<Option<Vec<u8>>, R
         .or_else(|error| if error.is_fatal() { Err(error) } else { Ok(None) })
 }
 
+/// Leaves out the `unused` bytes of buffers, which the capture's own GPU would take for acceleration structures.
+fn deliver_around(
+    unused: &BTreeMap<BufferId, ByteRanges>,
+    piece: &Piece,
+    bytes: &[u8],
+    deliver: &mut Deliver,
+) -> Result<(), KeyframeError> {
+    let Piece::Buffer { buffer, offset, size } = *piece else {
+        return deliver(piece, bytes);
+    };
+    let whole = offset..offset + size;
+    let mut parts = unused.get(&buffer).map_or(vec![whole.clone()], |it| it.outside(whole));
+    // A piece of which nothing comes would count as unreadable.
+    parts.extend(parts.is_empty().then_some(offset..offset));
+    parts.into_iter().try_for_each(|part| {
+        let own = &bytes[(part.start - offset) as usize..(part.end - offset) as usize];
+        let (offset, size) = (part.start, own.len() as u64);
+        deliver(&Piece::Buffer { buffer, offset, size }, own)
+    })
+}
+
 impl Contents for ReplayedContents {
     fn read(&mut self, pieces: &[Piece], deliver: &mut Deliver) -> Result<(), KeyframeError> {
+        let unused = self.0.unused_structure_bytes();
         for piece in pieces {
             let bytes = match *piece {
                 Piece::Memory { memory, offset, size } => self.0.read_memory(memory, offset, size).map(Some),
@@ -110,7 +141,7 @@ impl Contents for ReplayedContents {
                 Piece::Image(image) => self.read_image(&image),
             };
             if let Some(bytes) = bytes.map_err(|error| KeyframeError::Contents(error.to_string()))? {
-                deliver(piece, &bytes)?;
+                deliver_around(&unused, piece, &bytes, deliver)?;
             }
         }
         Ok(())

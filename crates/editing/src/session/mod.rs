@@ -74,13 +74,22 @@ impl Session {
     ) -> Result<Self> {
         let index = capture.frame_index(frame)?;
         let previous_end = index.checked_sub(1).map(|previous| capture.frames()[previous].end);
-        let mut replayer = Replayer::for_session(options);
+        let mut replayer = Replayer::for_session(options.clone());
         for record in read_ahead(capture.records_to_reach(frame)) {
             let record = record?;
             if !record.is_in_keyframe() && previous_end.is_none_or(|end| record.end() > end) {
                 break;
             }
-            replayer.execute(&record)?;
+            let outcome = replayer.execute(&record);
+            if replayer.has_missed_addresses() && !options.translates_addresses {
+                drop(replayer);
+                let options = Options {
+                    translates_addresses: true,
+                    ..options
+                };
+                return Self::open_with_progress(capture, frame, options, progress);
+            }
+            outcome?;
             if let Body::FrameEnd(end) = record.body() {
                 progress(end.frame);
             }

@@ -158,7 +158,6 @@ pub fn create_sampler(call: &mut Call, device: &Device) {
 }
 
 pub fn create_structure(call: &mut Call, device: &Device) {
-    device.check_addresses();
     let note = |structure, info: &_, _: &mut _| {
         _ = write(&device.objects)
             .structures
@@ -231,7 +230,6 @@ pub fn bind(call: &mut Call, device: &Device) {
 }
 
 pub fn get_address(call: &mut Call, device: &Device) {
-    device.check_addresses();
     // SAFETY: The call's arguments are valid.
     let buffer = unsafe { (*call.args::<args::GetBufferDeviceAddress>().info).buffer };
     call.pass();

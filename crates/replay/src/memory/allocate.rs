@@ -72,6 +72,10 @@ impl Device {
             size: info.allocation_size,
             flags,
             has_address,
+            recorded_address: [facts.host_address, facts.opaque_address]
+                .into_iter()
+                .flatten()
+                .find(|it| *it != 0),
             has_recorded_address: false,
             home: None,
             stand_in: None,

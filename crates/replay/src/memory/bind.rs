@@ -249,7 +249,7 @@ impl Device {
         let described = required(state.buffer(buffer))?;
         // SAFETY: The buffer is this device's, and its place meets its requirements.
         unsafe {
-            let (memory, offset) = self.memories.place(PendingBind {
+            let (real, real_offset) = self.memories.place(PendingBind {
                 id: buffer.into(),
                 memory,
                 offset,
@@ -263,8 +263,9 @@ impl Device {
                     length: described.size,
                 }],
             })?;
-            Ok(self.gpu.bind_buffer_memory(handle, memory, offset)?)
+            self.gpu.bind_buffer_memory(handle, real, real_offset)?;
         }
+        self.infer_address(buffer, memory, offset, state)
     }
 
     fn bind_image(

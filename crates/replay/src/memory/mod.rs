@@ -47,11 +47,11 @@ pub(crate) struct Memories {
     /// What the next allocation imports.
     next_import: Option<MemoryHandle>,
     /// A buffer's address differs from the program's.
-    has_other_addresses: bool,
+    pub has_other_addresses: bool,
     /// The buffers, not yet bound, whose addresses the capture does not hold, so that they cannot be compared.
     untold_addresses: FxHashSet<BufferId>,
     /// Something reads memory through addresses.
-    uses_addresses: bool,
+    pub uses_addresses: bool,
     notes: Notes,
 }
 
@@ -60,6 +60,8 @@ pub(crate) struct Allocation {
     /// As the program knew them.
     flags: vk::MemoryPropertyFlags,
     has_address: bool,
+    /// Where the capture says that it lay.
+    recorded_address: Option<u64>,
     /// Its home was made at the address that the capture gives.
     has_recorded_address: bool,
     /// On another GPU it is made when it is first needed, as images never stay there.
@@ -173,6 +175,11 @@ impl Memories {
         self.allocations
             .get(&memory)
             .ok_or_else(|| ReplayError::Invalid(format!("memory {memory} does not exist")))
+    }
+
+    /// The device address that an allocation had, if the capture tells.
+    pub fn recorded_address(&self, memory: MemoryId) -> Option<u64> {
+        self.allocations.get(&memory)?.recorded_address
     }
 
     /// Whether `memory` is an allocation, and one of the resources in it passes `test`.

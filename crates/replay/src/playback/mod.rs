@@ -94,12 +94,21 @@ pub fn play(capture: &Reader, options: &PlayOptions, mut progress: impl FnMut(u6
     };
     let mut done = 0;
     let total = frames.len() as u64 * (u64::from(options.repeats) + 1);
-    for _ in 0..=options.repeats {
-        let mut replayer = Replayer::new(options.replay.clone());
+    let mut how = options.replay.clone();
+    let mut loops_left = u64::from(options.repeats) + 1;
+    while loops_left > 0 {
+        let before = (player.report.frames, done);
+        let mut replayer = Replayer::new(how.clone());
         let outcome = player.play_once(capture, frames, &mut replayer, &mut || {
             done += 1;
             progress(done, total);
         });
+        if outcome.is_err() && replayer.has_missed_addresses() && !how.translates_addresses {
+            (player.report.frames, done) = before;
+            how.translates_addresses = true;
+            continue;
+        }
+        loops_left -= 1;
         let report = &mut player.report;
         report.error = outcome.err().map(|error| format!("frame {}: {error}", replayer.frame));
         report.checks = replayer.checks.take().unwrap_or_else(|| report.checks.clone());

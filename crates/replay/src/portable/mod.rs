@@ -1,5 +1,6 @@
 //! Fits a capture to a GPU other than the one that it was made on.
 
+mod address_features;
 mod compressed;
 mod decompress;
 mod differences;
@@ -17,12 +18,14 @@ mod walk;
 use vkreel_codec::{Arena, DeviceFacts, array_mut};
 use vulkanalia::vk;
 
+pub(crate) use self::address_features::{AddressFeatures, fit_addresses};
 pub(crate) use self::differences::SilentDifferences;
 pub(crate) use self::features::fit_device;
 pub use self::session_features::ProbeFeatures;
 pub(crate) use self::session_features::{enable_driver_counters, enable_probe_features, enable_session_features};
 pub(crate) use self::translate::Translation;
 pub(crate) use self::uploads::Compressed;
+pub(crate) use self::walk::visit_addresses;
 pub use self::walk::visit_structs;
 use crate::options::Notes;
 use crate::{ReplayError, Result};

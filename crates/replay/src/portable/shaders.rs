@@ -9,6 +9,8 @@ use crate::device::Device;
 const HEADER_WORDS: usize = 5;
 const OP_EXTENSION: u32 = 10;
 const OP_CAPABILITY: u32 = 17;
+const RAY_QUERY: u32 = 4472;
+const RAY_TRACING: u32 = 4479;
 const PHYSICAL_STORAGE_BUFFER_ADDRESSES: u32 = 5347;
 
 /// SPIR-V capabilities, each with the feature that it needs.
@@ -55,8 +57,8 @@ const CAPABILITIES: &[(u32, &str)] = &[
     (4448, "storageBuffer8BitAccess"),
     (4449, "uniformAndStorageBuffer8BitAccess"),
     (4450, "storagePushConstant8"),
-    (4472, "rayQuery"),
-    (4479, "rayTracingPipeline"),
+    (RAY_QUERY, "rayQuery"),
+    (RAY_TRACING, "rayTracingPipeline"),
     (5016, "shaderImageInt64Atomics"),
     (5283, "meshShader"),
     (5284, "fragmentShaderBarycentric"),
@@ -130,8 +132,8 @@ impl Device {
         if let Some(feature) = feature.filter(|feature| self.has_dropped(feature)) {
             return Err(self.lacks(format_args!("the feature {feature}")));
         }
-        self.memories
-            .note_addresses(false, capability == PHYSICAL_STORAGE_BUFFER_ADDRESSES);
+        let has_addresses = matches!(capability, PHYSICAL_STORAGE_BUFFER_ADDRESSES | RAY_QUERY | RAY_TRACING);
+        self.memories.note_addresses(false, has_addresses);
         Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! Visits every struct of a decoded call.
 
 use vkreel_codec::{Call, Ref};
-use vkreel_schema::{Described, Member, Shape, Struct, Type};
+use vkreel_schema::{Described, Member, Scalar, Shape, Struct, Type};
 use vulkanalia::vk;
 
 /// Shows `visit` the arguments and each struct that they lead to, a struct before those in it. Unions are left out.
@@ -16,6 +16,19 @@ pub fn visit_structs<T: Described>(call: Call, mut visit: impl FnMut(&mut T)) {
         if std::ptr::eq(info, T::info()) {
             // SAFETY: The struct has this type, and lies in the arena.
             visit(unsafe { &mut *base.cast() });
+        }
+    });
+}
+
+/// Shows `visit` each device address in a call, but for those in unions.
+pub(crate) fn visit_addresses(call: Call, mut visit: impl FnMut(&mut u64)) {
+    walk(call, &mut |info, base| {
+        for member in info.members.iter().filter(|it| it.ty == Type::Scalar(Scalar::Address)) {
+            // SAFETY: The struct is decoded, and the member has this many addresses.
+            unsafe {
+                let (start, count) = elements_of(member, base);
+                (0..count).for_each(|at| visit(&mut *start.cast::<u64>().add(at)));
+            }
         }
     });
 }

@@ -137,6 +137,7 @@ impl Device {
                     _ => None,
                 };
                 let points: Vec<_> = work.waits.iter().filter_map(point).collect();
+                self.update_address_table()?;
                 let decoded = self.decode_uploads(&buffers, state)?;
                 let has_instance_pointers = self.structures.submit(&buffers);
                 // SAFETY: The program submitted these buffers to the queue that this one stands for.

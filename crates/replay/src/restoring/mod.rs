@@ -54,7 +54,8 @@ impl Device {
                     let buffer =
                         self.buffer_with(contents.buffer, contents.offset, contents.data.len() as u64, state)?;
                     let data = self.fit_contents(&contents, state)?;
-                    for part in self.parts_to_restore(&contents, state)? {
+                    let parts = self.parts_to_restore(&contents, state)?;
+                    for part in parts.into_iter().filter(|part| !part.is_empty()) {
                         let bytes = (part.start - contents.offset) as usize..(part.end - contents.offset) as usize;
                         self.transfers()?.write_buffer(buffer, part.start, &data[bytes])?;
                     }
@@ -191,7 +192,7 @@ impl Device {
     ///
     /// # Safety
     /// What `record` records is valid.
-    unsafe fn run_alone(&mut self, record: impl FnOnce(&Self, vk::CommandBuffer) -> Result<()>) -> Result<()> {
+    pub unsafe fn run_alone(&mut self, record: impl FnOnce(&Self, vk::CommandBuffer) -> Result<()>) -> Result<()> {
         self.finish_transfers().and(self.queues.wait_idle())?;
         let queue = self.queues.queue(0);
         let mut recorded = Ok(());

@@ -43,7 +43,7 @@ impl Device {
     pub(super) fn parts_to_restore(&self, contents: &BufferContents, state: &Tracker) -> Result<Vec<Range<u64>>> {
         let whole = contents.offset..contents.offset + contents.data.len() as u64;
         let usage = required(state.buffer(contents.buffer))?.usage;
-        if self.memories.is_same_gpu || !usage.contains(Usage::ACCELERATION_STRUCTURE_STORAGE_KHR) {
+        if !self.has_own_structures() || !usage.contains(Usage::ACCELERATION_STRUCTURE_STORAGE_KHR) {
             return Ok(vec![whole]);
         }
         // A file of format 1 does not even say which structures have been built.
@@ -55,8 +55,11 @@ impl Device {
     }
 
     /// What an instance has to hold on this device, to name a structure that the program knew by `recorded`.
-    fn instance_reference(&self, _structure: StructureId, recorded: u64) -> Result<u64> {
-        self.memories.check_addresses().map(|()| recorded)
+    fn instance_reference(&self, structure: StructureId, recorded: u64) -> Result<u64> {
+        match self.has_own_structures() {
+            true => self.structure_address(structure),
+            false => self.memories.check_addresses().map(|()| recorded),
+        }
     }
 
     /// An instance becomes inactive if its structure has been destroyed or could not be built.

@@ -92,7 +92,7 @@ impl Device {
     pub(super) fn build_alike(&mut self, build: &StructureBuild, state: &Tracker) -> Result<()> {
         if self.structures.rebuilt.contains(&build.structure) {
             return Ok(());
-        } else if !self.memories.is_same_gpu {
+        } else if self.has_own_structures() {
             return Err(self.lacks_builder());
         }
         let room = required(state.structure(build.structure))?.size;
@@ -141,8 +141,7 @@ impl Device {
         counts: &[u32],
         state: &Tracker,
     ) -> Result<bool> {
-        info.dst_acceleration_structure = self.handles.get(structure)?;
-        let room = required(state.structure(structure))?.info.size;
+        let mut room = required(state.structure(structure))?.info.size;
         let mut sizes = vk::AccelerationStructureBuildSizesInfoKHR::default();
         // SAFETY: The caller vouches for the build, and it goes where it has room.
         unsafe {
@@ -153,6 +152,11 @@ impl Device {
                 max_primitive_counts: counts.as_ptr(),
                 size_info: &mut sizes,
             })?;
+            if self.has_own_structures() {
+                room = sizes.acceleration_structure_size;
+                self.make_room(structure, room, state)?;
+            }
+            info.dst_acceleration_structure = self.handles.get(structure)?;
             match sizes.acceleration_structure_size <= room {
                 true => self.build(info, counts, &sizes).map(|()| true),
                 false if info.flags.contains(BuildFlags::ALLOW_COMPACTION) => {

@@ -1,4 +1,5 @@
-//! Command buffers that are recorded anew for one submit, as it copies [saved values](super::saved_queries) of queries.
+//! Command buffers that are recorded anew for one submit, as it copies [saved values](super::saved_queries) of queries,
+//! or names an acceleration structure that has moved since.
 
 use vkreel_codec::ids::{CommandBufferId, Id};
 use vkreel_codec::{Arena, Call};
@@ -15,10 +16,17 @@ use crate::queues::Action;
 use crate::recording::{OpenCommandBuffer, pool_family};
 
 impl Device {
+    /// Whether a command buffer may have to be recorded again, long after the program did.
+    pub fn may_substitute(&self) -> bool {
+        !self.substitutes.saved_pools.is_empty() || self.has_own_structures()
+    }
+
     /// Submits the program's command buffers, or their substitutes.
     pub fn submit_recorded(&mut self, call: Call, state: &Tracker) -> Result<()> {
-        let copies_saved = |buffer: CommandBufferId| state.copies_saved_queries(buffer);
-        if self.substitutes.saved_pools.is_empty() || !executed_command_buffers(call).into_iter().any(copies_saved) {
+        let is_unfit = |buffer: CommandBufferId| {
+            state.copies_saved_queries(buffer) || self.addresses.as_ref().is_some_and(|it| it.is_outdated(buffer))
+        };
+        if !self.may_substitute() || !executed_command_buffers(call).into_iter().any(is_unfit) {
             return self.submit(call, state, Self::recorded_buffers);
         }
         self.free_finished_substitutes();
@@ -60,7 +68,7 @@ impl Device {
         level: vk::CommandBufferLevel,
         state: &Tracker,
     ) -> Result<vk::CommandBuffer> {
-        // A replay from a keyframe has only one queue.
+        // A replay from a keyframe, or with structures of its own, has only one queue.
         let family = self.queues.queue(0).family;
         let handle = self.substitutes.pool.allocate(&self.gpu, family, level)?;
         let mut open = OpenCommandBuffer::new(handle, pool_family(id, state).unwrap_or(0));

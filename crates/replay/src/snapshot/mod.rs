@@ -83,8 +83,8 @@ impl FrameSnapshot {
         let nothing = DeviceStart::default();
         for (id, device) in &mut replayer.devices {
             let start = self.devices.get(id).unwrap_or(&nothing);
-            device.structures.keeper().inspect(|it| it.put_back(&start.structures));
             device.undo_run(*id, &self.state, &replayer.state)?;
+            device.structures.keeper().inspect(|it| it.put_back(&start.structures));
             device.queues.schedule = start.schedule.clone();
             device.query_values = start.query_values.clone();
             for (memory, offset, bytes) in &start.vacated_bytes {
@@ -129,6 +129,11 @@ impl DeviceStart {
         let pools: Vec<_> = overwritten.copied_pools.iter().copied().filter(is_made).collect();
         self.query_values = device.save_queries(&pools, state)?;
         device.query_values = self.query_values.clone();
+        for (buffer, size) in device.structure_storages() {
+            // SAFETY: The buffer is the device's own, and stays for as long as its structure.
+            self.resources
+                .push(unsafe { device.transfers()?.snapshot_buffer(buffer, size)? });
+        }
         let is_here = |object: &&Object| {
             object.device == id && state.is_usable(object.id) && device.handles.entry(object.id).is_some()
         };

@@ -34,6 +34,7 @@ impl Device {
                 self.destroy_now(object);
             }
         }
+        self.undo_moves(start)?;
         self.descriptors.roll_back(&self.gpu, false);
         for object in start.objects().filter(|object| object.device == id && object.is_alive) {
             match &object.details {

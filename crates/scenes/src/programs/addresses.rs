@@ -63,3 +63,62 @@ pub unsafe fn device_addresses(args: &Args) -> Result<()> {
     }
     Ok(())
 }
+
+/// A node of `pointer_walk.comp`.
+#[repr(C)]
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+struct Node {
+    rows: [[f32; 4]; 4],
+    next: u64,
+    visits: u32,
+    sum: u32,
+}
+
+/// A shader links a list through two buffers, and a second pass walks it. The host checks the pointers that were stored,
+/// the sums of a column of row-major matrices, and the visits that were counted atomically.
+pub fn pointer_walk(args: &Args) -> Result<()> {
+    const NODES: u32 = 64;
+    let needs = Needs::default().device_addresses();
+    let gpu = Gpu::with(needs.core(|core| core.v1_0.shader_int64 = vk::TRUE))?;
+    let pipeline = gpu.compute("pointer walk", shader!("programs/pointer_walk.comp"), &[])?;
+    let usage = BufferUsage::SHADER_DEVICE_ADDRESS;
+    let empty = [Node::default(); NODES as usize / 2];
+    let lists = [
+        gpu.host_buffer("even", usage, &empty)?,
+        gpu.host_buffer("odd", usage, &empty)?,
+    ];
+    let starts = lists.map(|list| gpu.address(&list));
+    let address = |node: u32| starts[node as usize % 2] + u64::from(node / 2) * size_of::<Node>() as u64;
+    for frame in args.frames()? {
+        let number = |node: u32, row: u32, column: u32| frame + 16 * node + 4 * row + column;
+        for node in 0..NODES {
+            let rows = [0, 1, 2, 3].map(|row| [0, 1, 2, 3].map(|column| number(node, row, column) as f32));
+            let offset = node as usize / 2 * size_of::<Node>();
+            gpu.write(
+                &lists[node as usize % 2],
+                offset,
+                &[Node {
+                    rows,
+                    ..Node::default()
+                }],
+            )?;
+        }
+        gpu.frame(|commands| {
+            commands.bind(&pipeline, &[]);
+            for is_linked in [0, 1] {
+                commands.push(&pipeline, &[starts[0], starts[1], is_linked]);
+                commands.dispatch([1; 3]);
+                commands.barrier();
+            }
+        })?;
+        let read: [Vec<Node>; 2] = [gpu.read(&lists[0])?, gpu.read(&lists[1])?];
+        let nodes = Vec::from_iter((0..NODES as usize).map(|node| read[node % 2][node / 2]));
+        let is_right = |(node, it): (u32, &Node)| it.next == address(node + 1);
+        check("links", (0..).zip(&nodes).all(is_right), true)?;
+        let counts = Vec::from_iter(nodes.iter().map(|it| [it.visits, it.sum]));
+        check_all("visits and sums", &counts, |node| {
+            [node + 1, (node..NODES).map(|later| number(later, node % 4, 1)).sum()]
+        })?;
+    }
+    Ok(())
+}

@@ -32,6 +32,7 @@ mod mapped;
 mod on_demand;
 mod planted;
 mod processes;
+mod ray_stripes;
 mod rays;
 mod results;
 mod secrets;
@@ -129,6 +130,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("paced", on_demand::paced),
     ("partial-flush", mapped::partial_flush),
     ("planted", planted::planted),
+    ("pointer-walk", addresses::pointer_walk),
     ("polling", synchronization::polling),
     ("preinitialized-images", spanning::preinitialized_images),
     ("push-descriptors", descriptors::push_descriptors),
@@ -138,6 +140,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("racing-writer", results::racing_writer),
     ("ray-pipeline", rays::ray_pipeline),
     ("ray-query", rays::ray_query),
+    ("ray-stripes", ray_stripes::ray_stripes),
     ("rectangles", basics::rectangles),
     ("relayed-timestamp", transfers::relayed_timestamp),
     ("rerecorded-buffer", command_buffers::rerecorded_buffer),

@@ -7,17 +7,18 @@ use vulkanalia::vk::{KhrAccelerationStructureExtensionDeviceCommands, KhrRayTrac
 use super::support::*;
 
 const CUSTOM_INDEX: u32 = 7;
-const BINDINGS: [DescriptorType; 2] = [
+pub(super) const BINDINGS: [DescriptorType; 2] = [
     DescriptorType::ACCELERATION_STRUCTURE_KHR,
     DescriptorType::STORAGE_BUFFER,
 ];
-const ADDRESSED: BufferUsage = BufferUsage::SHADER_DEVICE_ADDRESS;
-const BUILD_INPUT: BufferUsage = BufferUsage::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR.union(ADDRESSED);
+pub(super) const ADDRESSED: BufferUsage = BufferUsage::SHADER_DEVICE_ADDRESS;
+pub(super) const BUILD_INPUT: BufferUsage =
+    BufferUsage::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR.union(ADDRESSED);
 
 /// No driver needs more for a scratch buffer or a shader record.
-const ALIGNMENT: u64 = 256;
+pub(super) const ALIGNMENT: u64 = 256;
 
-fn needs() -> Needs {
+pub(super) fn needs() -> Needs {
     Needs::default()
         .device_addresses()
         .extension(vk::KHR_DEFERRED_HOST_OPERATIONS_EXTENSION)
@@ -26,13 +27,13 @@ fn needs() -> Needs {
 }
 
 #[derive(Clone, Copy)]
-struct Structure {
-    handle: vk::AccelerationStructureKHR,
+pub(super) struct Structure {
+    pub handle: vk::AccelerationStructureKHR,
     storage: Buffer,
 }
 
 impl Structure {
-    unsafe fn new(gpu: &Gpu, name: &str, level: Level, size: u64) -> Result<Self> {
+    pub unsafe fn new(gpu: &Gpu, name: &str, level: Level, size: u64) -> Result<Self> {
         let usage = BufferUsage::ACCELERATION_STRUCTURE_STORAGE_KHR | ADDRESSED;
         let storage = gpu.buffer(&format!("{name}.storage"), size, usage, Memory::Device)?;
         let info = vk::AccelerationStructureCreateInfoKHR::builder()
@@ -145,7 +146,7 @@ unsafe fn unit_box(gpu: &Gpu, earlier: Option<Structure>) -> Result<Structure> {
 
 /// A unit square that has outlived the structure from which it was compacted: its address, and a way to refit it.
 /// Unless it `is_refitted`, that does nothing and the square has outlived its vertices too.
-unsafe fn unit_square(gpu: &Gpu, is_refitted: bool) -> Result<(u64, impl Fn() -> Result<()>)> {
+pub(super) unsafe fn unit_square(gpu: &Gpu, is_refitted: bool) -> Result<(u64, impl Fn() -> Result<()>)> {
     let corners = [0u8, 1, 2, 2, 1, 3].map(|corner| [corner & 1, corner >> 1, 0].map(f32::from));
     let vertices = gpu.device_buffer("square.vertices", BUILD_INPUT, &corners)?;
     let mut triangles = vk::AccelerationStructureGeometryTrianglesDataKHR::builder()

@@ -198,8 +198,9 @@ fn pointed_at(module: &Module, types: &TypeReader, pointer: Id) -> Option<(Strin
 }
 
 impl Module {
-    fn is_device_pointer(&self, id: Id) -> bool {
-        let pointer_type = self.defined_as(self.type_of(id), Op::TypePointer);
+    pub(crate) fn is_device_pointer(&self, id: Id) -> bool {
+        let pointer_type = self.definition(self.type_of(id));
+        let pointer_type = pointer_type.filter(|it| matches!(it.op, Op::TypePointer | Op::TypeUntypedPointerKHR));
         pointer_type.is_some_and(|it| it.operand(0) == StorageClass::PhysicalStorageBuffer as u32)
     }
 

@@ -12,6 +12,7 @@ use rspirv::spirv::{
 use crate::module::{EntryPoint, Id, Instruction, Module, string_words};
 use crate::{Numeric, ScalarKind};
 
+const NO_FUNCTION: Id = 0;
 const INTERLOCK_MODES: [ExecutionMode; 6] = [
     ExecutionMode::PixelInterlockOrderedEXT,
     ExecutionMode::PixelInterlockUnorderedEXT,
@@ -400,6 +401,13 @@ impl<'a> Editor<'a> {
         self.functions.append(&mut self.code);
     }
 
+    /// Ends a function that returns a value.
+    pub fn end_function_with(&mut self, value: Id) {
+        self.statement(Op::ReturnValue, &[value]);
+        self.statement(Op::FunctionEnd, &[]);
+        self.functions.append(&mut self.code);
+    }
+
     /// Puts the code emitted so far before an instruction of the module.
     pub fn insert_before(&mut self, position: usize) {
         self.insertions.entry(position).or_default().append(&mut self.code);
@@ -409,6 +417,11 @@ impl<'a> Editor<'a> {
     pub fn replace(&mut self, position: usize) {
         self.insert_before(position);
         self.removed.insert(position);
+    }
+
+    /// The words of a module whose entry points stay as they are, for a rewrite that has added no variable or mode.
+    pub fn finish_for_all_entry_points(self) -> Vec<u32> {
+        self.finish(NO_FUNCTION)
     }
 
     /// The words of a module whose only entry point is this function, under the old name.
@@ -424,6 +437,7 @@ impl<'a> Editor<'a> {
                 .for_each(|added| added.write(&mut words));
             let changed_operand = match instruction.op {
                 _ if self.removed.contains(&position) => continue,
+                Op::EntryPoint | Op::ExecutionMode | Op::ExecutionModeId if entry_function == NO_FUNCTION => None,
                 Op::EntryPoint => continue,
                 Op::ExecutionMode if self.removed_modes.iter().any(|it| *it as u32 == instruction.operand(1)) => {
                     continue;
@@ -467,7 +481,9 @@ impl<'a> Editor<'a> {
             self.entry.interface,
             &self.interface,
         ];
-        self.statement(Op::EntryPoint, &entry_point.concat());
+        if entry_function != NO_FUNCTION {
+            self.statement(Op::EntryPoint, &entry_point.concat());
+        }
         for mode in self.modes.clone() {
             self.statement(Op::ExecutionMode, &[entry_function, mode as u32]);
         }

@@ -1,5 +1,7 @@
 //! Rewrites for experiments and for drawing again, and the editor that all rewrites use.
 
+mod address_table;
+mod addresses;
 mod clipping;
 mod control;
 mod editor;
@@ -8,6 +10,8 @@ mod stores;
 
 use rspirv::spirv::{self, AddressingModel, BuiltIn, ExecutionMode, MemoryModel, Op, StorageClass};
 
+pub use self::address_table::{AddressRange, AddressTable};
+pub use self::addresses::AddressTranslation;
 pub(crate) use self::editor::Editor;
 pub use self::invalid::{InvalidOutputs, OutputCheck};
 use crate::module::{Id, Instruction};

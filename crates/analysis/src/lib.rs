@@ -12,14 +12,17 @@
 mod catalogue;
 pub mod contents;
 mod explain;
+mod gltf;
 mod gpu;
 mod inspector;
 mod lookups;
 mod measuring;
+mod pointers;
 pub mod queries;
 mod replaying;
 mod shared_history;
 pub mod stacks;
+mod structures;
 pub mod values;
 
 pub use catalogue::{Answer, Argument, ArgumentKind, Blob, Effect, Entry, GpuUse, Query, catalogue, reference_page};

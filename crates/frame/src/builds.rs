@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use vkreel_codec::ids::StructureId;
 use vkreel_codec::{Arena, id};
 use vkreel_commands::{Build, Geometry, INSTANCE_SIZE, Instance, builds};
+use vkreel_format::BuiltGeometry;
 use vulkanalia::vk;
 
 use crate::error::Result;
@@ -90,21 +91,12 @@ impl FrameModel {
     pub fn structure_builds(&self, event: &Event) -> Result<Vec<StructureBuild>> {
         let describe = |build: &Build| {
             let resource_id = id(build.info.dst_acceleration_structure);
-            let level = short_names(
-                "VkAccelerationStructureTypeKHR",
-                "VK_ACCELERATION_STRUCTURE_TYPE_",
-                [build.info.type_.as_raw().into()],
-            );
             StructureBuild {
                 resource_id,
                 name: self.objects.name(resource_id),
-                level: level.concat(),
+                level: level_name(build.info.type_),
                 updates: build.is_update().then(|| id(build.info.src_acceleration_structure)),
-                flags: short_names(
-                    "VkBuildAccelerationStructureFlagBitsKHR",
-                    "VK_BUILD_ACCELERATION_STRUCTURE_",
-                    bits(build.info.flags.bits()),
-                ),
+                flags: build_flag_names(build.info.flags),
                 geometries: build
                     .geometries
                     .iter()
@@ -119,29 +111,67 @@ impl FrameModel {
     }
 
     fn describe_geometry(&self, event: &Event, build: &Build, geometry: &Geometry) -> StructureGeometry {
-        let has_triangles = geometry.geometry_type == vk::GeometryTypeKHR::TRIANGLES;
-        let has_indices = has_triangles && geometry.index_type != vk::IndexType::NONE_KHR;
-        let index_type =
-            || short_names("VkIndexType", "VK_INDEX_TYPE_", [geometry.index_type.as_raw().into()]).concat();
+        let shape = GeometryShape::new(&geometry.shape());
         StructureGeometry {
-            kind: short_names(
-                "VkGeometryTypeKHR",
-                "VK_GEOMETRY_TYPE_",
-                [geometry.geometry_type.as_raw().into()],
-            )
-            .concat(),
-            flags: short_names("VkGeometryFlagBitsKHR", "VK_GEOMETRY_", bits(geometry.flags.bits())),
+            kind: shape.kind,
+            flags: shape.flags,
             primitive_count: build.indirect_ranges.is_none().then_some(geometry.primitive_count),
             data: self.buffer_place(event, geometry.data),
             byte_stride: geometry.stride,
             is_array_of_pointers: geometry.is_array_of_pointers,
-            vertex_format: has_triangles.then(|| Named(geometry.vertex_format).to_string()),
-            index_type: has_indices.then(index_type),
+            vertex_format: shape.vertex_format,
+            index_type: shape.index_type,
             indices: self.buffer_place(event, geometry.indices),
             transform: self.buffer_place(event, geometry.transform),
             instances: Vec::new(),
         }
     }
+}
+
+/// What a geometry is made of.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct GeometryShape {
+    /// `TRIANGLES`, `AABBS` or `INSTANCES`.
+    pub kind: String,
+    pub flags: Vec<String>,
+    pub vertex_format: Option<String>,
+    pub index_type: Option<String>,
+}
+
+impl GeometryShape {
+    /// With Vulkan's names for its numbers.
+    pub fn new(built: &BuiltGeometry) -> Self {
+        let has_triangles = built.geometry_type == vk::GeometryTypeKHR::TRIANGLES.as_raw();
+        let has_indices = has_triangles && built.index_type != vk::IndexType::NONE_KHR.as_raw();
+        Self {
+            kind: short_names("VkGeometryTypeKHR", "VK_GEOMETRY_TYPE_", [built.geometry_type.into()]).concat(),
+            flags: short_names("VkGeometryFlagBitsKHR", "VK_GEOMETRY_", bits(built.flags)),
+            vertex_format: has_triangles.then(|| Named(vk::Format::from_raw(built.vertex_format)).to_string()),
+            index_type: has_indices
+                .then(|| short_names("VkIndexType", "VK_INDEX_TYPE_", [built.index_type.into()]).concat()),
+        }
+    }
+}
+
+/// `TOP_LEVEL` or `BOTTOM_LEVEL`.
+pub fn level_name(level: vk::AccelerationStructureTypeKHR) -> String {
+    let prefix = "VK_ACCELERATION_STRUCTURE_TYPE_";
+    short_names("VkAccelerationStructureTypeKHR", prefix, [level.as_raw().into()]).concat()
+}
+
+/// Such as `ALLOW_UPDATE`.
+pub fn build_flag_names(flags: vk::BuildAccelerationStructureFlagsKHR) -> Vec<String> {
+    let prefix = "VK_BUILD_ACCELERATION_STRUCTURE_";
+    short_names("VkBuildAccelerationStructureFlagBitsKHR", prefix, bits(flags.bits()))
+}
+
+/// Such as `FORCE_OPAQUE`.
+pub fn instance_flag_names(flags: vk::GeometryInstanceFlagsKHR) -> Vec<String> {
+    short_names(
+        "VkGeometryInstanceFlagBitsKHR",
+        "VK_GEOMETRY_INSTANCE_",
+        bits(flags.bits()),
+    )
 }
 
 fn bits(flags: u32) -> impl Iterator<Item = i64> {

@@ -1,14 +1,20 @@
-//! The binding tables of a ray launch.
+//! The shaders and the binding tables of a ray launch.
+
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::{ObjectId, PipelineId};
 use vkreel_codec::{Arena, match_call};
+use vkreel_schema::args;
+use vkreel_shader::Stage;
 use vulkanalia::vk;
 
 use crate::error::Result;
 use crate::event::Event;
 use crate::model::FrameModel;
-use crate::objects::BufferPlace;
+use crate::objects::{BufferPlace, Objects};
+use crate::shaders::Shader;
 
 /// Which of a ray launch's four shader binding tables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -30,7 +36,48 @@ pub struct TableRegion {
     pub size: u64,
 }
 
+/// One shader of a ray tracing pipeline, or one that has a ray query.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct RayShader {
+    pub stage: Stage,
+    /// The `index` that the shader queries take.
+    pub index: usize,
+    pub resource_id: ObjectId,
+    pub name: String,
+    pub entry_point: String,
+}
+
+impl RayShader {
+    /// `all` are the shaders of its pipeline or its event.
+    pub fn new(shader: &Arc<Shader>, all: &[Arc<Shader>], objects: &Objects) -> Self {
+        let alike = all.iter().filter(|it| it.stage == shader.stage);
+        Self {
+            stage: shader.stage,
+            index: alike.take_while(|it| !Arc::ptr_eq(it, shader)).count(),
+            resource_id: shader.id,
+            name: objects.name(shader.id),
+            entry_point: shader.entry_point.clone(),
+        }
+    }
+}
+
 impl FrameModel {
+    /// Whether a ray tracing pipeline leaves out all triangles, and whether it leaves out all boxes.
+    pub fn skipped_primitives(&self, pipeline: PipelineId) -> [bool; 2] {
+        use vk::PipelineCreateFlags2 as Flags;
+        let arena = Arena::new();
+        let flags = || {
+            let object = self.objects.get(pipeline)?;
+            let call = object.creation_call().decode(&arena).ok()?;
+            let args = call.try_args::<args::CreateRayTracingPipelinesKHR>()?;
+            let info = args.list(|it| &it.create_infos).refs().nth(object.index as usize)?;
+            let wider = info.find::<vk::PipelineCreateFlags2CreateInfo>().map(|it| it.flags);
+            Some(wider.unwrap_or(Flags::from_bits_truncate(info.flags.bits().into())))
+        };
+        let flags = flags().unwrap_or_default();
+        [Flags::RAY_TRACING_SKIP_TRIANGLES_KHR, Flags::RAY_TRACING_SKIP_AABBS_KHR].map(|it| flags.contains(it))
+    }
+
     /// The tables that are not empty, of those that a `VkTraceRaysIndirectCommand2KHR` gives.
     pub fn indirect_binding_tables(&self, event: &Event, command: &[u8]) -> Vec<TableRegion> {
         let word = |index: usize| command.as_chunks().0.get(index).copied().map_or(0, u64::from_le_bytes);

@@ -35,11 +35,15 @@ pub use data_type::{DataType, Member, Numeric, ScalarKind, Shape};
 pub use error::{Diagnostic, ShaderError};
 pub use language::Language;
 pub use module::{AccessMode, EntryPoint, Module};
+pub use probe::{CallArgument, Ending, MAX_LOGGING_SHADERS, ShaderCall, VertexTags, tag_of_vertex};
+pub use probe::{CastRay, MetPrimitive, PrimitiveKey, RayEvent, RayFlags, RayLog, RayLogger, RayQueryKey};
 pub use probe::{
     Counted, DescriptorSlot, Detail, FragmentCounter, FragmentKey, Identity, ImageRead, Instrumented, Invocation, Log,
     LogBuffer, Selection, StandIn, Step,
 };
 pub use probe::{GeometryRun, VertexChoice, VertexKey, VertexLayout, VertexLog, VertexOutput};
+pub use probe::{MeshLayout, Meshlet, Print, PrintLayout};
+pub use probe::{RayRecord, StructureSource};
 pub use probe::{TagSource, UseEntry, UseLog, UseSite, UseTable};
 pub use reflect::{AddressSite, Elements, Reach};
 pub use reflect::{

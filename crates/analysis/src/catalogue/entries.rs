@@ -81,6 +81,14 @@ groups! {
         GetMesh,
         ExportMesh,
     ]
+    "Rays": [
+        ListAccelerationStructures,
+        GetAccelerationStructure,
+        GetAccelerationGeometry,
+        PickAccelerationStructure,
+        ExportAccelerationStructure,
+        ExplainRay,
+    ]
     "Shaders": [
         DisassembleShader,
         GetShaderReflection,
@@ -94,6 +102,11 @@ groups! {
         DebugShaderAtPixel,
         DebugVertex,
         DebugCompute,
+        DebugTessellation,
+        DebugGeometry,
+        DebugMesh,
+        DebugRay,
+        ListShaderPrints,
     ]
     "Experiments": [
         AddExperiment,

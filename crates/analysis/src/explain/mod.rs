@@ -8,6 +8,8 @@ mod history;
 mod interface;
 mod metrics;
 mod overdraw;
+mod prints;
+mod rays;
 mod verdict;
 mod vertices;
 
@@ -23,6 +25,8 @@ pub use self::experiments::*;
 pub use self::history::*;
 pub use self::metrics::*;
 pub use self::overdraw::*;
+pub use self::prints::*;
+pub use self::rays::*;
 pub use self::verdict::*;
 pub use self::vertices::*;
 use crate::model::{Action, Condition, Event, FrameModel};

@@ -5,6 +5,8 @@ mod action_table;
 mod actions;
 mod allocators;
 mod bindings;
+mod buffer_rows;
+mod buffer_tensors;
 mod buffers;
 mod draw_diff;
 mod draw_state;
@@ -30,6 +32,8 @@ pub use action_table::*;
 pub use actions::*;
 pub use allocators::*;
 pub use bindings::*;
+pub use buffer_rows::{BufferColumn, BufferRows};
+pub use buffer_tensors::TensorType;
 pub use buffers::*;
 pub use draw_diff::*;
 pub use draw_state::*;
@@ -51,6 +55,8 @@ pub use texels::*;
 pub use texture_data::*;
 
 pub use crate::explain::*;
+pub use crate::pointers::{Pointer, Pointers};
+pub use crate::structures::*;
 
 /// The items that a query's `start` and `limit` leave.
 fn page<T>(items: impl Iterator<Item = T>, start: Option<usize>, limit: Option<usize>) -> impl Iterator<Item = T> {

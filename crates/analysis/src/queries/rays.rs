@@ -1,14 +1,11 @@
 //! Ray launches, and builds of acceleration structures.
 
-use std::sync::Arc;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use vkreel_codec::ids::{BufferId, EventId, ObjectId, PipelineId};
+use vkreel_codec::ids::{BufferId, EventId, PipelineId};
 use vkreel_commands::{INDIRECT_TABLES_SIZE, INSTANCE_SIZE};
-use vkreel_shader::Stage;
 
-use crate::model::{Action, ActionFlag, BindPoint, BindingTableKind, Event, GroupHandle, Pipeline, Shader};
+use crate::model::{Action, ActionFlag, BindPoint, BindingTableKind, Event, GroupHandle, Pipeline, RayShader};
 use crate::model::{StructureBuild, StructureGeometry, TableRegion};
 use crate::{GpuUse, Inspector, Query, QueryError, Result};
 
@@ -68,17 +65,6 @@ pub struct RayGroup {
     pub shaders: Vec<RayShader>,
 }
 
-/// One shader of a group.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct RayShader {
-    pub stage: Stage,
-    /// The `index` that the shader queries take.
-    pub index: usize,
-    pub resource_id: ObjectId,
-    pub name: String,
-    pub entry_point: String,
-}
-
 /// One shader binding table of a launch, with its first `limit` records.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct BindingTable {
@@ -115,18 +101,7 @@ impl Query for GetRayTracingState {
             .state(event)?
             .pipeline(BindPoint::RayTracing)?
             .ok_or_else(unbound)?;
-        let describe = |shader: &Arc<Shader>| RayShader {
-            stage: shader.stage,
-            index: pipeline
-                .shaders
-                .iter()
-                .filter(|it| it.stage == shader.stage)
-                .take_while(|it| !Arc::ptr_eq(it, shader))
-                .count(),
-            resource_id: shader.id,
-            name: objects.name(shader.id),
-            entry_point: shader.entry_point.clone(),
-        };
+        let describe = |shader| RayShader::new(shader, &pipeline.shaders, objects);
         let groups = pipeline.groups.iter().enumerate();
         let groups = groups.map(|(group, shaders)| RayGroup {
             group,

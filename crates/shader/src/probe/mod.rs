@@ -5,17 +5,23 @@
 //! Logging is a side effect, so a fragment shader also runs for fragments that fail the depth and stencil tests,
 //! unless it asks for early tests.
 
+mod calls;
 mod counter;
 mod fingerprint;
+mod interface;
 mod layout;
 mod log;
+mod mesh_log;
 mod names;
 mod origin;
+mod prints;
+mod rays;
 mod reads;
 mod schedule;
 mod selection;
 mod stand_in;
 mod steps;
+mod task_tags;
 mod use_table;
 mod use_writer;
 mod uses;
@@ -25,17 +31,22 @@ mod vertex_tags;
 mod words;
 mod writer;
 
-use rspirv::spirv::StorageClass;
+use rspirv::spirv::Op;
 
+use self::calls::PlannedCall;
+pub use self::calls::{CallArgument, Ending, ShaderCall};
 pub use self::counter::{Counted, FragmentCounter};
-pub use self::layout::LogBuffer;
-use self::layout::{EntryRange, entry_capacity};
+use self::layout::{EntryRange, RAY_COUNTER, entry_capacity, site_number};
+pub use self::layout::{LogBuffer, MAX_LOGGING_SHADERS};
 use self::log::LogSite;
 pub use self::log::{Instrumented, Invocation, Log};
+pub use self::mesh_log::{MeshLayout, Meshlet};
+pub use self::prints::{Print, PrintLayout};
+pub use self::rays::*;
 use self::reads::PlannedRead;
 pub use self::reads::{DescriptorSlot, ImageRead};
 use self::schedule::Schedule;
-pub use self::selection::{FragmentKey, Identity, Selection};
+pub use self::selection::{FragmentKey, Identity, Selection, VertexTags};
 pub use self::stand_in::StandIn;
 pub use self::steps::Step;
 pub use self::use_table::{UseEntry, UseTable};
@@ -43,8 +54,9 @@ pub use self::use_writer::TagSource;
 pub use self::uses::{UseLog, UseSite};
 pub use self::vertex_log::{GeometryRun, VertexChoice, VertexKey, VertexLayout, VertexLog};
 pub use self::vertex_outputs::VertexOutput;
+pub use self::vertex_tags::tag_of_vertex;
 use self::writer::{LogWriter, Priority};
-use crate::module::Id;
+use crate::module::{Id, Instruction};
 use crate::rewrite::Editor;
 use crate::{EntryPoint, ShaderError, Stage};
 
@@ -55,28 +67,28 @@ pub enum Detail {
     Identity,
     /// Its outputs, or that it was discarded.
     Outputs,
-    /// Also its inputs, and each step's value until it has logged that many bytes.
+    /// Also its inputs, and the rays that it casts and the shaders that it calls.
+    Calls { byte_limit: u64 },
+    /// Also those, and each step's value until it has logged that many bytes.
     Steps { byte_limit: u64 },
     /// Also its inputs, and where it reads images until it has logged that many bytes.
     Reads { byte_limit: u64 },
 }
 
 impl EntryPoint<'_> {
-    /// Rewrites a vertex, fragment or compute shader to log.
+    /// Rewrites a shader of any stage to log. The shaders that a ray runs have one limit between them.
     pub fn instrument(
         &self,
         selection: &Selection,
         detail: Detail,
         buffer: LogBuffer,
     ) -> Result<Instrumented, ShaderError> {
+        self.refuse_older_mesh_shaders()?;
         let keys = selection.keys(self.stage)?;
         let logs_steps = !matches!(detail, Detail::Identity | Detail::Outputs);
         let runs_code = detail != Detail::Identity;
-        let logged = |class, is_logged: bool| match is_logged {
-            true => self.logged_signature(class),
-            false => Ok(Vec::new()),
-        };
-        let inputs = logged(StorageClass::Input, logs_steps)?;
+        let interface = runs_code.then(|| self.logged_interface(selection.patch_size));
+        let interface = interface.transpose()?.unwrap_or_default();
         let schedule = if matches!(detail, Detail::Steps { .. }) {
             Schedule::of(self)
         } else {
@@ -89,18 +101,25 @@ impl EntryPoint<'_> {
             .collect();
         let result = Instrumented {
             words: Vec::new(),
-            inputs,
-            outputs: logged(StorageClass::Output, runs_code)?,
+            inputs: if logs_steps { interface.inputs } else { Vec::new() },
+            outputs: interface.outputs,
+            left_out: interface.left_out,
+            stage: self.stage,
+            shader_number: selection.shader_number,
             keys,
             sites,
         };
         let step_entry_limit = match detail {
             Detail::Identity | Detail::Outputs => u32::MAX,
-            Detail::Steps { byte_limit } | Detail::Reads { byte_limit } => entry_capacity(byte_limit),
+            Detail::Calls { byte_limit } | Detail::Steps { byte_limit } | Detail::Reads { byte_limit } => {
+                entry_capacity(byte_limit)
+            }
         };
         let mut editor = Editor::new(self);
         let writer = LogWriter::new(&mut editor, buffer, step_entry_limit, schedule.arrays.len());
+        let casts_first_rays = self.stage == Stage::RayGeneration;
         let mut instrumenter = Instrumenter {
+            count_ray: casts_first_rays.then(|| writer.define_counting(&mut editor, RAY_COUNTER)),
             editor,
             writer,
             schedule: &schedule,
@@ -111,7 +130,7 @@ impl EntryPoint<'_> {
         for function in self.functions().into_iter().filter(|_| runs_code) {
             instrumenter.instrument_function(function, &mut next_record);
         }
-        instrumenter.finish(logs_steps, selection.is_ordered && self.stage == Stage::Fragment)
+        instrumenter.finish(logs_steps, selection)
     }
 }
 
@@ -122,6 +141,8 @@ struct Instrumenter<'a> {
     schedule: &'a Schedule,
     result: Instrumented,
     detail: Detail,
+    /// The function that a ray generation shader calls before each of its rays.
+    count_ray: Option<Id>,
 }
 
 impl Instrumenter<'_> {
@@ -142,8 +163,11 @@ impl Instrumenter<'_> {
                 self.emit_steps(*next_record);
                 *next_record += 1;
             }
-            if instruction.is_discard() {
-                self.emit_ending(LogSite::Discard);
+            if matches!(self.detail, Detail::Calls { .. } | Detail::Steps { .. }) {
+                self.emit_handover(instruction);
+            }
+            if let Some(ending) = Ending::by(instruction) {
+                self.emit_ending(ending);
                 self.writer.emit_stop(&mut self.editor);
             }
             self.editor.insert_before(position);
@@ -157,7 +181,32 @@ impl Instrumenter<'_> {
         }
     }
 
-    fn finish(mut self, logs_steps: bool, is_ordered: bool) -> Result<Instrumented, ShaderError> {
+    /// Logs what an instruction gives to another shader.
+    fn emit_handover(&mut self, instruction: &Instruction) {
+        let mut words = Vec::new();
+        let site = if let Some((call, arguments)) = PlannedCall::emit(&mut self.editor, instruction) {
+            words = arguments;
+            LogSite::Call(call)
+        } else if matches!(instruction.op, Op::EmitVertex | Op::EmitStreamVertex) {
+            self.editor.emit_interface(&self.result.outputs, &mut words);
+            LogSite::Emit
+        } else {
+            return;
+        };
+        let place = self.emit_record(site, &words);
+        self.writer
+            .emit_flush(&mut self.editor, vec![place], Priority::Essential);
+        if let Some(function) = self.count_ray {
+            self.editor.call(function, &[]);
+        }
+        if instruction.op == Op::ReportIntersectionKHR {
+            self.emit_ending(Ending::CutOff);
+        }
+    }
+
+    fn finish(mut self, logs_steps: bool, selection: &Selection) -> Result<Instrumented, ShaderError> {
+        let entry = self.editor.entry;
+        let is_ordered = selection.is_ordered && entry.stage == Stage::Fragment;
         if self.detail == Detail::Identity {
             self.editor.forget_code();
         }
@@ -167,7 +216,17 @@ impl Instrumenter<'_> {
             key.emit_start(&mut self.editor)?;
             conditions.extend(key.emit_tests(&mut self.editor));
         }
-        let is_selected = self.writer.emit_start(&mut self.editor, &conditions);
+        conditions.extend(self.editor.emit_tag_tests(selection)?);
+        let receiver = self.editor.task_tag_receiver(selection);
+        conditions.extend(
+            receiver
+                .into_iter()
+                .flat_map(|it| self.editor.emit_task_tests(it, selection)),
+        );
+        let mut is_selected = self.writer.emit_start(&mut self.editor, &conditions);
+        if entry.stage.traces_rays() && entry.stage != Stage::RayGeneration {
+            is_selected = self.writer.emit_start_for_ray(&mut self.editor, selection.ray);
+        }
         let take_number = |editor: &mut Editor<'_>| self.writer.emit_number(editor, is_selected);
         if is_ordered {
             self.editor.in_primitive_order(take_number);
@@ -176,8 +235,7 @@ impl Instrumenter<'_> {
         }
         if logs_steps {
             let mut words = Vec::new();
-            self.editor
-                .emit_signature(&self.result.inputs, StorageClass::Input, &mut words);
+            self.editor.emit_interface(&self.result.inputs, &mut words);
             let place = self.emit_record(LogSite::Start, &words);
             self.writer
                 .emit_flush(&mut self.editor, vec![place], Priority::Essential);
@@ -186,13 +244,17 @@ impl Instrumenter<'_> {
         if self.detail != Detail::Identity {
             self.editor.call(self.editor.entry.function, &[]);
         }
-        self.emit_ending(LogSite::End);
+        // A task shader always ends where it launches its meshes.
+        if entry.stage != Stage::Task {
+            self.emit_ending(Ending::Returned);
+        }
         self.editor.end_function();
         self.writer.finish(&mut self.editor);
-        Ok(Instrumented {
-            words: self.editor.finish(main),
-            ..self.result
-        })
+        let mut words = self.editor.finish(main);
+        if let Some(receiver) = receiver {
+            words = entry.receiving_task_tag(&words, receiver)?;
+        }
+        Ok(Instrumented { words, ..self.result })
     }
 
     fn emit_steps(&mut self, index: usize) {
@@ -205,7 +267,7 @@ impl Instrumenter<'_> {
         let place = self.writer.emit_record(
             &mut self.editor,
             record.place.as_ref(),
-            index as u32 + 1,
+            site_number(self.result.shader_number, index),
             sequence,
             &words,
         );
@@ -218,22 +280,27 @@ impl Instrumenter<'_> {
     fn emit_blank(&mut self, index: usize) {
         if let Some(place) = &self.schedule.records[index].place {
             let unordered = self.editor.uint(0);
-            self.writer
-                .emit_record(&mut self.editor, Some(place), index as u32 + 1, unordered, &[]);
+            self.writer.emit_record(
+                &mut self.editor,
+                Some(place),
+                site_number(self.result.shader_number, index),
+                unordered,
+                &[],
+            );
         }
     }
 
-    fn emit_ending(&mut self, site: LogSite) {
+    fn emit_ending(&mut self, ending: Ending) {
         let mut words = vec![self.writer.emit_is_truncated(&mut self.editor)];
         self.result
             .keys
             .iter()
             .for_each(|key| key.emit_words(&mut self.editor, &mut words));
-        if matches!(site, LogSite::End) {
-            self.editor
-                .emit_signature(&self.result.outputs, StorageClass::Output, &mut words);
+        if self.result.ends_with_outputs(ending) {
+            self.editor.emit_wait_for_outputs();
+            self.editor.emit_interface(&self.result.outputs, &mut words);
         }
-        let place = self.emit_record(site, &words);
+        let place = self.emit_record(LogSite::End(ending), &words);
         let waiting = self
             .schedule
             .arrays
@@ -249,11 +316,9 @@ impl Instrumenter<'_> {
 
     /// Adds a site whose record does not wait.
     fn emit_record(&mut self, site: LogSite, words: &[Id]) -> EntryRange {
-        let number = self.result.sites.len() as u32 + 1;
-        let unordered = self.editor.uint(0);
-        let place = self
-            .writer
-            .emit_record(&mut self.editor, None, number, unordered, words);
+        let number = site_number(self.result.shader_number, self.result.sites.len());
+        let sequence = self.writer.emit_sequence_number(&mut self.editor);
+        let place = self.writer.emit_record(&mut self.editor, None, number, sequence, words);
         self.result.sites.push((site, place.entries.len()));
         place
     }

@@ -6,14 +6,14 @@ use crate::model::{Action, Event, Subpass};
 use crate::values::ResourceRef;
 use crate::{Inspector, QueryError, Result};
 
-pub(super) struct FragmentChoice {
+pub(in crate::explain) struct FragmentChoice {
     pub pixel: [u32; 2],
     pub part: TexturePart,
     pub primitive: Option<u32>,
     pub fragment_index: Option<usize>,
 }
 
-pub(super) struct Chosen {
+pub(in crate::explain) struct Chosen {
     pub site: Site,
     pub fragment: Fragment,
     /// The colour after the fragment's draw.

@@ -9,6 +9,7 @@ use crate::explain::add_notes;
 use crate::explain::history::{
     Choice, FailureReason, Fragment, PixelLogger, Site, needs_real_run, without_depth_clipping,
 };
+use crate::explain::vertices::with_tags;
 use crate::model::{Action, Shader};
 use crate::{Inspector, QueryError, Result};
 
@@ -36,14 +37,12 @@ impl LoggedInvocation<'_> {
     }
 }
 
-/// The draw's setup, in which only this fragment logs.
-fn logging_fragment(
+/// The draw's setup in which this fragment is shaded, and what tells it from the others.
+pub(in crate::explain) fn fragment_setup(
     step: &mut RunStep,
     site: &Site,
     fragment: &Fragment,
-    detail: Detail,
-    buffer: LogBuffer,
-) -> Result<(Setup, Arc<Instrumented>)> {
+) -> Result<(Setup, Choice)> {
     let mut setup = step.setup()?;
     let unreached = || QueryError::Unavailable(format!("event {} does not draw to that layer", site.event.id));
     let mut choice = Choice::new(step, &setup, site)?.ok_or_else(unreached)?;
@@ -72,7 +71,7 @@ fn logging_fragment(
             setup = step.without_user_clipping(without_depth_clipping(step, setup))?;
         }
     }
-    PixelLogger::default().logging(setup, &choice, detail, buffer)
+    Ok((setup, choice))
 }
 
 pub(in crate::explain) struct Logged {
@@ -107,9 +106,16 @@ fn log_event(
             size,
         };
         let (setup, layout) = match subject {
-            LoggedInvocation::Fragment(site, fragment) => logging_fragment(step, site, fragment, detail, buffer)?,
+            LoggedInvocation::Fragment(site, fragment) => {
+                let (setup, choice) = fragment_setup(step, site, fragment)?;
+                PixelLogger::default().logging(setup, &choice, detail, buffer)?
+            }
             LoggedInvocation::Other(stage, selection) => {
-                let setup = step.setup()?;
+                let location = selection.vertex_tags.map(|tags| tags.location);
+                let setup = match location.is_some() || selection.has_task_tags {
+                    true => with_tags(step.setup()?, *stage, selection, location.unwrap_or(0))?,
+                    false => step.setup()?,
+                };
                 if *stage != Stage::Compute {
                     step.check_vertex_logging(selection)?;
                 }

@@ -2,28 +2,28 @@
 
 mod fragment_choice;
 mod logging;
+mod rays;
+mod stages;
+mod trace;
+mod untouched;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use vkreel_codec::ids::{EventId, ObjectId};
-use vkreel_shader::{Detail, Selection, SignatureElement, SourceFile, Stage, Step, Value};
-use xxhash_rust::xxh3::xxh3_64;
+use vkreel_codec::ids::EventId;
+use vkreel_shader::{Selection, Stage};
 
-use self::fragment_choice::FragmentChoice;
-pub(super) use self::logging::{LoggedInvocation, log_invocation};
-use super::history::color_at;
+pub(super) use self::fragment_choice::FragmentChoice;
+pub(super) use self::logging::{LoggedInvocation, fragment_setup, log_invocation};
+pub use self::rays::{DebugRay, RayInvocation, RayTrace};
+pub use self::stages::{DebugGeometry, DebugMesh, DebugTessellation, DrawPart};
+use self::trace::trace;
+pub use self::trace::{InterfaceValue, ShaderTrace};
 use super::vertices::{drawn_vertices, vertex_selection};
-use super::{FailureReason, workgroup_size};
+use super::workgroup_size;
 use crate::contents::TexturePart;
-use crate::lookups::first_descriptor;
-use crate::model::{Action, ActionFlag};
+use crate::model::ActionFlag;
 use crate::values::{ResourceRef, Rgba};
 use crate::{GpuUse, Inspector, Query, QueryError, Result};
-
-const DEFAULT_STEPS: usize = 10_000;
-/// Room for some 100,000 steps.
-/// Copying this much takes half of the 65,535 turns after which lavapipe ends all of a shader's loops.
-const STEP_BYTES: u64 = 512 << 10;
 
 /// Each value that the fragment shader computes at a pixel, by source line and variable where the module has them.
 ///
@@ -77,164 +77,6 @@ pub struct DebugCompute {
     pub invocation: Option<Vec<u32>>,
     /// The most steps to give; 10000 by default.
     pub limit: Option<usize>,
-}
-
-/// The values that one invocation of a shader took, computed and gave.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct ShaderTrace {
-    pub event_id: EventId,
-    pub stage: Stage,
-    pub shader_resource_id: ObjectId,
-    pub entry_point: String,
-    pub pixel: Option<[u32; 2]>,
-    /// The one that was followed, of a multisampled pixel.
-    pub sample: Option<u32>,
-    pub primitive_id: Option<u32>,
-    /// Why the fragment was not written.
-    pub failure_reason: Option<FailureReason>,
-    pub is_discarded: bool,
-    /// What the shader gave the pixel's attachment, before blending and rounding.
-    pub output_rgba: Option<Rgba>,
-    /// The pixel after the draw.
-    pub current_pixel_rgba: Option<Rgba>,
-    /// Whether the event wrote the same with the logging shader as without; null where it writes nothing to compare.
-    pub matches_untouched: Option<bool>,
-    pub inputs: Vec<InterfaceValue>,
-    pub outputs: Vec<InterfaceValue>,
-    /// The steps that were logged, whatever the `limit`.
-    pub step_count: usize,
-    /// The invocation ran on after its last logged step. Its outputs are still its final ones.
-    pub is_truncated: bool,
-    /// The index of the first step that gave a NaN.
-    pub first_nan: Option<usize>,
-    pub first_infinity: Option<usize>,
-    pub steps: Vec<Step>,
-    /// The text that the steps' lines refer to, if the module holds it.
-    pub source_files: Vec<SourceFile>,
-    pub notes: Vec<String>,
-}
-
-/// An input or an output of the invocation.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct InterfaceValue {
-    pub name: String,
-    #[serde(rename = "type")]
-    pub type_name: String,
-    pub location: Option<u32>,
-    pub built_in: Option<String>,
-    pub value: Value,
-}
-
-fn interface(elements: &[SignatureElement], values: &[Value]) -> Vec<InterfaceValue> {
-    let describe = |(element, value): (&SignatureElement, &Value)| InterfaceValue {
-        name: element.name.clone(),
-        type_name: element.data_type.name.clone(),
-        location: element.location,
-        built_in: element.built_in.clone(),
-        value: value.clone(),
-    };
-    elements.iter().zip(values).map(describe).collect()
-}
-
-/// Hashes of what the event writes, as the last run has left it: of a fragment's pixel, or of all attachments and
-/// storage resources.
-fn written(frame: &Inspector, action: &Action, subject: &LoggedInvocation) -> Result<Vec<u64>> {
-    let state = frame.model()?.state(&action.event)?;
-    let mut hashes = Vec::new();
-    let mut slices = Vec::new();
-    if let LoggedInvocation::Fragment(site, fragment) = subject {
-        if fragment.failure.is_some() {
-            return Ok(hashes);
-        }
-        if let Some(slice) = site.slices.iter().flatten().next() {
-            let texel = frame.texels_as_left(slice)?.texel(site.pixel[0], site.pixel[1])?;
-            return Ok(vec![xxh3_64(bytemuck::cast_slice(&texel.to_bits()))]);
-        }
-    }
-    for target in state.subpass().iter().flat_map(|subpass| subpass.targets()) {
-        slices.push(frame.first_slice(&action.event, target.view_id)?);
-    }
-    for shader in frame.setup(&action.event)?.shaders {
-        let resources = shader.reflection()?.resources.iter();
-        let stored = resources.filter(|it| it.is_written && it.array_size == Some(1));
-        for bound in stored.filter_map(|it| first_descriptor(&state, shader.stage, it)) {
-            match (bound.resource_id, bound.view_id, bound.byte_offset.zip(bound.byte_size)) {
-                (Some(buffer), _, Some((offset, size))) => {
-                    let described = state.model().objects().buffer(buffer);
-                    let room = described.map_or(0, |it| it.size.saturating_sub(offset));
-                    let bytes =
-                        frame.with_session(|session| session.read_buffer(buffer.cast(), offset, size.min(room)))?;
-                    hashes.push(xxh3_64(&bytes));
-                }
-                (_, Some(view), None) => slices.push(frame.first_slice(&action.event, view)?),
-                _ => {}
-            }
-        }
-    }
-    for slice in slices {
-        hashes.push(xxh3_64(frame.texels_as_left(&slice)?.stored_bytes()));
-    }
-    Ok(hashes)
-}
-
-fn trace(
-    frame: &Inspector,
-    action: &Action,
-    subject: &LoggedInvocation,
-    limit: Option<usize>,
-    mut notes: Vec<String>,
-) -> Result<ShaderTrace> {
-    let detail = Detail::Steps { byte_limit: STEP_BYTES };
-    let logged = log_invocation(frame, action, subject, detail, &mut notes)?;
-    let logging::Logged { shader, layout, .. } = logged;
-    let mut invocation = logged.invocation;
-    let logged = written(frame, action, subject)?;
-    frame.run_to(&action.event, |_| Ok(()))?;
-    let matches_untouched = (!logged.is_empty()).then_some(logged == written(frame, action, subject)?);
-    if matches_untouched == Some(false) {
-        let causes = "the driver may have compiled it otherwise, or the result may depend on the order of invocations";
-        notes.push(format!(
-            "The event wrote other values with the logging shader than without: {causes}."
-        ));
-    }
-    let state = frame.model()?.state(&action.event)?;
-    let slot = match subject {
-        LoggedInvocation::Fragment(site, _) => {
-            let first = state.subpass().and_then(|it| it.colors.first()).map(|color| color.slot);
-            site.color_slot.or(first).and_then(|slot| state.output_location(slot))
-        }
-        LoggedInvocation::Other(..) => None,
-    };
-    let first = |test| invocation.steps.iter().position(|step| step.gives_float(test));
-    let first_nan = first(f64::is_nan);
-    let first_infinity = first(f64::is_infinite);
-    let step_count = invocation.steps.len();
-    invocation.steps.truncate(limit.unwrap_or(DEFAULT_STEPS));
-    Ok(ShaderTrace {
-        event_id: action.event.id,
-        stage: shader.stage,
-        shader_resource_id: shader.id,
-        entry_point: shader.entry_point.clone(),
-        pixel: None,
-        sample: None,
-        primitive_id: invocation.identity.primitive,
-        failure_reason: None,
-        is_discarded: invocation.is_discarded,
-        output_rgba: slot
-            .and_then(|slot| color_at(&layout.outputs, &invocation, slot, 0))
-            .map(Rgba::from),
-        current_pixel_rgba: None,
-        matches_untouched,
-        inputs: interface(&layout.inputs, &invocation.inputs),
-        outputs: interface(&layout.outputs, &invocation.outputs),
-        step_count,
-        is_truncated: invocation.is_truncated,
-        first_nan,
-        first_infinity,
-        steps: invocation.steps,
-        source_files: shader.module()?.source_files(),
-        notes,
-    })
 }
 
 impl Query for DebugShaderAtPixel {

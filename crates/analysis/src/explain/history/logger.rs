@@ -150,7 +150,7 @@ pub(in crate::explain) struct PixelLogger {
 
 impl PixelLogger {
     /// Lets the stages pass the instance and the draw on, if the choice needs those.
-    fn with_origins(&mut self, mut setup: Setup, choice: &Choice) -> Result<Setup> {
+    pub fn with_origins(&mut self, mut setup: Setup, choice: &Choice) -> Result<Setup> {
         let Some(location) = choice.selection.origin_location else {
             return Ok(setup);
         };

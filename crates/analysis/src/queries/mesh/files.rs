@@ -2,17 +2,12 @@
 
 use std::path::Path;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::json;
 
+use crate::gltf::{GltfData, finite};
 use crate::{QueryError, Result};
-
-const GLTF_FLOAT: u32 = 5126;
-const GLTF_UNSIGNED_INT: u32 = 5125;
-const GLTF_VERTEX_BUFFER: u32 = 34962;
-const GLTF_INDEX_BUFFER: u32 = 34963;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -44,28 +39,12 @@ pub(super) struct Geometry {
     pub corners: Vec<u32>,
 }
 
-/// Neither format can hold NaN or an infinity.
-fn finite<const WIDTH: usize>(row: &[f32; WIDTH]) -> [f32; WIDTH] {
-    row.map(|value| if value.is_finite() { value } else { 0.0 })
-}
-
 impl Geometry {
     pub fn encode(&self, file_type: MeshFileType) -> Vec<u8> {
-        if file_type == MeshFileType::Obj {
-            return self.to_obj().into_bytes();
+        match file_type {
+            MeshFileType::Obj => self.to_obj().into_bytes(),
+            other => self.to_gltf(other == MeshFileType::Glb),
         }
-        let (mut document, buffer) = self.to_gltf();
-        if file_type == MeshFileType::Gltf {
-            let data = BASE64_STANDARD.encode(buffer);
-            document["buffers"][0]["uri"] = format!("data:application/octet-stream;base64,{data}").into();
-            return document.to_string().into_bytes();
-        }
-        let mut text = document.to_string().into_bytes();
-        text.resize(text.len().next_multiple_of(4), b' ');
-        let [version, total, text_size, buffer_size] =
-            [2, 28 + text.len() + buffer.len(), text.len(), buffer.len()].map(|number| (number as u32).to_le_bytes());
-        let header = [*b"glTF", version, total, text_size, *b"JSON"].concat();
-        [header, text, [buffer_size, *b"BIN\0"].concat(), buffer].concat()
     }
 
     fn to_obj(&self) -> String {
@@ -97,56 +76,27 @@ impl Geometry {
         text
     }
 
-    fn to_gltf(&self) -> (Value, Vec<u8>) {
-        let mut buffer = Vec::new();
-        let mut views = Vec::new();
-        let mut accessors = Vec::new();
-        let mut add = |bytes: &[u8], count: usize, shape: &str, component: u32, target: u32| {
-            accessors
-                .push(json!({"bufferView": views.len(), "componentType": component, "count": count, "type": shape}));
-            views.push(json!({"buffer": 0, "byteOffset": buffer.len(), "byteLength": bytes.len(), "target": target}));
-            buffer.extend_from_slice(bytes);
-            accessors.len() - 1
-        };
-        let positions: Vec<_> = self.positions.iter().map(finite).collect();
+    fn to_gltf(&self, is_binary: bool) -> Vec<u8> {
         let unit = |normal: [f32; 3]| match normal.iter().map(|value| value * value).sum::<f32>().sqrt() {
             length if length.is_normal() => normal.map(|value| value / length),
             _ => [0.0, 0.0, 1.0],
         };
         let normals: Vec<_> = self.normals.iter().map(finite).map(unit).collect();
-        let uvs: Vec<_> = self.uvs.iter().map(finite).collect();
-        let columns = [
-            ("POSITION", "VEC3", positions.as_flattened()),
-            ("NORMAL", "VEC3", normals.as_flattened()),
-            ("TEXCOORD_0", "VEC2", uvs.as_flattened()),
-        ];
-        let mut attributes = Map::new();
-        for (name, shape, values) in columns.into_iter().filter(|column| !column.2.is_empty()) {
-            let bytes = bytemuck::cast_slice(values);
-            let accessor = add(bytes, positions.len(), shape, GLTF_FLOAT, GLTF_VERTEX_BUFFER);
-            attributes.insert(name.to_owned(), accessor.into());
+        let mut data = GltfData::default();
+        let mut attributes = json!({"POSITION": data.add_positions(&self.positions)});
+        if !normals.is_empty() {
+            attributes["NORMAL"] = data.add_attribute(&normals).into();
         }
-        let indices = add(
-            bytemuck::cast_slice(&self.corners),
-            self.corners.len(),
-            "SCALAR",
-            GLTF_UNSIGNED_INT,
-            GLTF_INDEX_BUFFER,
-        );
-        let bound =
-            |pick: fn(f32, f32) -> f32| json!([0, 1, 2].map(|axis| positions.iter().map(|it| it[axis]).reduce(pick)));
-        (accessors[0]["min"], accessors[0]["max"]) = (bound(f32::min), bound(f32::max));
+        if !self.uvs.is_empty() {
+            attributes["TEXCOORD_0"] = data.add_attribute(&self.uvs).into();
+        }
         let mode = [0, 1, 4][self.corners_per_primitive - 1];
+        let primitive = json!({"attributes": attributes, "indices": data.add_indices(&self.corners), "mode": mode});
         let document = json!({
-            "asset": {"version": "2.0", "generator": "vkreel"},
-            "scene": 0,
             "scenes": [{"nodes": [0]}],
             "nodes": [{"mesh": 0}],
-            "meshes": [{"primitives": [{"attributes": attributes, "indices": indices, "mode": mode}]}],
-            "accessors": accessors,
-            "bufferViews": views,
-            "buffers": [{"byteLength": buffer.len()}],
+            "meshes": [{"primitives": [primitive]}],
         });
-        (document, buffer)
+        data.into_file(document, is_binary)
     }
 }

@@ -5,12 +5,13 @@ use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use vkreel_codec::ids::{CommandBufferId, ImageId, QueueId, SyncEventId};
+use vkreel_codec::ids::{CommandBufferId, DescriptorSetId, ImageId, QueueId, SyncEventId};
 use vkreel_commands::{Barrier, Batch};
 use vkreel_format::Record;
 use vulkanalia::vk;
 
 use crate::descriptor_buffers::GivenDescriptors;
+use crate::descriptors::Descriptor;
 use crate::handovers::Handovers;
 use crate::objects::ObjectTable;
 use crate::recording::{DrawTarget, Recorded};
@@ -73,6 +74,13 @@ impl DerefMut for Tracker {
 }
 
 impl Tracker {
+    /// Changes an element of a binding, as no call of the program has.
+    pub fn put_descriptor(&mut self, set: DescriptorSetId, [binding, element]: [u32; 2], descriptor: Descriptor) {
+        if let Some(set) = self.descriptor_set_mut(set) {
+            set.put(binding, element, descriptor);
+        }
+    }
+
     /// What the bytes in descriptor buffers mean.
     pub fn given_descriptors(&self) -> &GivenDescriptors {
         &self.given_descriptors

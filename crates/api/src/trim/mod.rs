@@ -72,7 +72,8 @@ pub fn trim(
     if let Some(start) = start.filter(|_| !begins_with_state(capture, first)) {
         let replayed = ReplayedContents::up_to(capture, first, start, options.gpu.clone(), progress)?;
         let records = || kept(capture.records_from(start));
-        replayed.write_cut(&mut writer, first, options.all_resources, records)?;
+        let state = replayed.state();
+        replayed.write_cut(&mut writer, (first, &state), options.all_resources, records)?;
     } else {
         copy_records(&mut writer, kept(capture.records_to_reach(first)))?;
     }

@@ -8,8 +8,8 @@ use vkreel_analysis::model::Action;
 use vkreel_analysis::values::Real;
 use vkreel_analysis::{GpuAccess, GpuOptions, Inspector};
 use vkreel_codec::ids::{EventId, ImageId};
-use vkreel_compare::Goal;
-use vkreel_files::Destination;
+use vkreel_compare::{Goal, NeededContents, Reduction};
+use vkreel_files::{Destination, Output};
 use vkreel_format::{Position, Reader, Record, Writer};
 use vkreel_replay::GpuChoice;
 use vkreel_state::keyframe::copy_records;
@@ -38,7 +38,7 @@ pub struct Reduced {
     pub replays: u32,
     /// The replays ran out before every draw had been tried.
     pub is_cut_short: bool,
-    /// The work follows device addresses, so every buffer that has one keeps its contents.
+    /// The work traces rays, or could not be measured, so every buffer that has an address keeps its contents.
     pub keeps_addressed_buffers: bool,
     pub file_size: u64,
     /// Why a replay of the new capture may differ from the program.
@@ -66,7 +66,7 @@ pub fn reduce(
         on_activity: Arc::new(|_| {}),
     };
     let original = Inspector::new(capture.clone(), frame, Some(access.clone()))?;
-    let reduction = vkreel_compare::reduce(&original, goal, &mut progress)?;
+    let mut reduction = vkreel_compare::reduce(&original, goal, &mut progress)?;
     let count = |actions: &[Action]| {
         [true, false].map(|draws| {
             actions
@@ -75,31 +75,19 @@ pub fn reduce(
                 .count()
         })
     };
-    let ([draws, dispatches], [original_draws, original_dispatches]) =
-        (count(&reduction.kept), count(original.model()?.actions()));
+    let [original_draws, original_dispatches] = count(original.model()?.actions());
     let frame = original.number();
     let limitations = original.replay_limitations();
     drop(original);
 
-    let scratch = destination.begin()?;
-    let mut writer = Writer::new(scratch.file(), capture.description())?;
-    let records = || reduction.records.iter().cloned().map(Ok);
-    if let Some(start) = start_of(capture, frame)? {
-        ReplayedContents::up_to(capture, frame, start, choice, |_| {})?.write_cut(
-            &mut writer,
-            frame,
-            false,
-            records,
-        )?;
-    } else {
-        copy_records(&mut writer, records())?;
-    }
-    writer.finish("range")?;
-    let cut = Reader::open(&scratch.lasting_path())?;
-    let written = destination.begin()?;
-    let contents = reduction.needed_contents(&cut)?;
-    anonymous::copy(capture, &cut, &written, |number, record| contents.of(number, record))?;
-    let event_id = reduction.verify(Reader::open(&written.lasting_path())?, access)?;
+    let (written, contents, event_id) = loop {
+        let (written, contents) = write(capture, frame, &reduction, &destination, choice.clone())?;
+        match reduction.verify(Reader::open(&written.lasting_path())?, access.clone()) {
+            Ok(event_id) => break (written, contents, event_id),
+            Err(error) => reduction = reduction.widened().ok_or(error)?,
+        }
+    };
+    let [draws, dispatches] = count(&reduction.kept);
     let file_size = written.size();
     written.commit()?;
     let (resource_id, value) = reduction.pixel.unzip();
@@ -119,6 +107,32 @@ pub fn reduce(
         file_size,
         limitations,
     })
+}
+
+fn write(
+    capture: &Reader,
+    frame: u64,
+    reduction: &Reduction,
+    destination: &Destination,
+    gpu: GpuChoice,
+) -> Result<(Output, NeededContents)> {
+    let scratch = destination.begin()?;
+    let mut writer = Writer::new(scratch.file(), capture.description())?;
+    let records = || reduction.records.iter().cloned().map(Ok);
+    if let Some(start) = start_of(capture, frame)? {
+        let replayed = ReplayedContents::up_to(capture, frame, start, gpu, |_| {})?;
+        let mut state = replayed.state();
+        reduction.replace_unused_textures(&mut state);
+        replayed.write_cut(&mut writer, (frame, &state), false, records)?;
+    } else {
+        copy_records(&mut writer, records())?;
+    }
+    writer.finish("range")?;
+    let cut = Reader::open(&scratch.lasting_path())?;
+    let written = destination.begin()?;
+    let contents = reduction.needed_contents(&cut)?;
+    anonymous::copy(capture, &cut, &written, |number, record| contents.of(number, record))?;
+    Ok((written, contents))
 }
 
 /// The end of the last record that a replay executes before a frame's own, if there is one.

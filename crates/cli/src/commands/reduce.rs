@@ -87,7 +87,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         output::note("not every draw was tried; a higher --max-replays may take more away");
     }
     if reduced.keeps_addressed_buffers {
-        output::note("this work follows device addresses, so every buffer that has one keeps its contents");
+        output::note("this work may reach any buffer that has a device address, so each keeps its contents");
     }
     reduced.limitations.iter().for_each(output::warn);
     let all = counted(reduced.original_draws as u64, "draw");

@@ -24,7 +24,7 @@ pub(crate) use self::hashing::{hash_of, mix};
 pub(crate) use self::inputs::{Slot, Source, StepInputs, attribute_size};
 pub(crate) use self::outputs::{Outputs, begun};
 pub(crate) use self::parts::{Part, Slice, Span};
-pub(crate) use self::program::{Program, Programs, shader_hash, uses_addresses};
+pub(crate) use self::program::{Program, Programs, shader_hash};
 pub(crate) use self::scanner::Scanner;
 pub(crate) use self::steps::{LEVELS, Step};
 use self::supplied::Effect;

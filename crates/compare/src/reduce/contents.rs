@@ -24,7 +24,7 @@ use super::needs::{Bytes, Needs, bytes_of};
 pub struct NeededContents {
     /// By the number of a record that holds contents: the bytes of its allocation or its buffer that stay.
     kept: FxHashMap<usize, Vec<Range<u64>>>,
-    /// The work follows device addresses, so every buffer that has one is kept.
+    /// The work traces rays or could not be measured, so every buffer that has one is kept.
     pub follows_addresses: bool,
 }
 

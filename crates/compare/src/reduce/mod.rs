@@ -7,6 +7,7 @@ mod commands;
 mod contents;
 mod needs;
 mod probe;
+mod textures;
 mod work;
 
 use vkreel_analysis::contents::TexturePart;
@@ -14,12 +15,14 @@ use vkreel_analysis::model::{Action, Event, FrameModel};
 use vkreel_analysis::values::{Real, ResourceRef};
 use vkreel_analysis::{Inspector, QueryError, Result};
 use vkreel_codec::ids::{EventId, ImageId};
-use vkreel_editing::Session;
+use vkreel_editing::{Session, UseEdits};
 use vkreel_format::{Reader, Record};
+use vkreel_state::Tracker;
 
 use self::commands::KeptEvents;
 pub use self::contents::NeededContents;
 use self::probe::Probe;
+use self::textures::Place;
 use self::work::{Dependencies, Uses};
 
 /// What a reduced frame is to keep.
@@ -51,6 +54,8 @@ pub struct Reduction {
     uses: Uses,
     /// Of the goal's event, or of the last before it that stays, in the reduced frame.
     position: usize,
+    /// The same with all the textures that its draws read, if this lacks some.
+    wider: Option<Box<Reduction>>,
 }
 
 struct Reducer<'a> {
@@ -68,14 +73,14 @@ struct Reducer<'a> {
 pub fn reduce(frame: &Inspector, goal: &Goal, progress: &mut dyn FnMut(u32)) -> Result<Reduction> {
     let model = frame.model()?;
     let event = *frame.event(goal.event_id)?;
-    let dependencies = Dependencies::of(model)?;
+    let dependencies = Dependencies::of(model, &*frame.frame_use(false)?)?;
     let own_work = dependencies
         .work
         .iter()
         .position(|work| work.event.position == event.position);
     let mut probes = Vec::new();
     let mut pixel = None;
-    let mut element = None;
+    let mut place = None;
     if let Some([x, y]) = goal.pixel {
         let slice = frame.find_slice(goal.event_id, goal.resource.as_ref(), &goal.part)?;
         slice.region(Some(x), Some(y), None, None)?;
@@ -85,7 +90,10 @@ pub fn reduce(frame: &Inspector, goal: &Goal, progress: &mut dyn FnMut(u32)) -> 
                 "a frame is reduced to whole events, not to a sub-draw".to_owned(),
             ));
         }
-        element = Some(y as usize * slice.size[0] as usize + x as usize);
+        place = Some(Place {
+            pixel: [x, y],
+            size: slice.size,
+        });
         probes.push(Probe::of_slice(&slice));
     } else {
         for resource in own_work.iter().flat_map(|index| &dependencies.work[*index].writes) {
@@ -110,31 +118,114 @@ pub fn reduce(frame: &Inspector, goal: &Goal, progress: &mut dyn FnMut(u32)) -> 
         kept: KeptEvents(Vec::new()),
         replays: 0,
     };
+    let element = place.map(|Place { pixel: [x, y], size }| y as usize * size[0] as usize + x as usize);
     let is_cut_short = frame.with_session(|session| {
         let mut candidates = reducer.prepare(session, element)?;
         candidates.retain(|index| goal.event_id.is_none() || Some(*index) != own_work);
         let is_cut_short = reducer.remove_draws(session, &candidates, goal.max_replays, progress)?;
         reducer.keep_a_draw(session).map(|()| is_cut_short)
     })?;
-    let Reducer { kept, probes, .. } = reducer;
-    let uses = reducer.dependencies.uses(&kept.0, &event);
-    let stays = |action: &&Action| action.runs_shaders() && kept.0[action.event.position as usize];
-    let actions = model.actions().iter().filter(stays).cloned().collect();
-    let until_goal = kept.0[..=event.position as usize].iter();
-    let position = until_goal.filter(|kept| **kept).count().saturating_sub(1);
-    Ok(Reduction {
-        records: kept.records(model, frame.reader())?,
-        pixel,
-        kept: actions,
-        replays: reducer.replays,
-        is_cut_short,
-        probes,
-        uses,
-        position,
-    })
+    reducer.measure_again(frame)?;
+    let mut reduction = reducer.finish(frame, pixel, is_cut_short)?;
+    if let Some(place) = place
+        && reducer.drop_textures(frame, place, goal.max_replays)?
+    {
+        let wider = Some(Box::new(reduction));
+        reduction = Reduction {
+            wider,
+            ..reducer.finish(frame, pixel, is_cut_short)?
+        };
+    }
+    Ok(reduction)
 }
 
 impl Reducer<'_> {
+    fn finish(&self, frame: &Inspector, pixel: Option<(ImageId, [Real; 4])>, is_cut_short: bool) -> Result<Reduction> {
+        let stays = |action: &&Action| action.runs_shaders() && self.kept.0[action.event.position as usize];
+        let until_goal = self.kept.0[..=self.event.position as usize].iter();
+        Ok(Reduction {
+            records: self.kept.records(self.model, frame.reader())?,
+            pixel,
+            kept: self.model.actions().iter().filter(stays).cloned().collect(),
+            replays: self.replays,
+            is_cut_short,
+            probes: self.probes.clone(),
+            uses: self.dependencies.uses(&self.kept.0, &self.event),
+            position: until_goal.filter(|kept| **kept).count().saturating_sub(1),
+            wider: None,
+        })
+    }
+
+    /// The events that stay and whose use has to be measured.
+    fn measured_events(&self) -> Result<Vec<Event>> {
+        let events = self.model.events_needing_run()?.iter().copied();
+        Ok(events.filter(|it| self.kept.0[it.position as usize]).collect())
+    }
+
+    fn without_removed_work(&self) -> UseEdits {
+        let positions = self.dependencies.work.iter().map(|work| work.event.position);
+        UseEdits {
+            stop: Some(self.event.id),
+            skipped: positions.filter(|at| !self.kept.0[*at as usize]).collect(),
+            ..UseEdits::default()
+        }
+    }
+
+    /// Work may use other data once earlier work has gone, and a draw that was hidden may now read its textures.
+    fn measure_again(&mut self, frame: &Inspector) -> Result<()> {
+        if !self.measured_events()?.is_empty() {
+            self.replays += 1;
+            self.dependencies = Dependencies::of(self.model, &frame.measure_use(&self.without_removed_work())?)?;
+        }
+        Ok(())
+    }
+
+    /// Cuts the draws of one pass after another to the pixel, where its value survives that, and takes away the textures
+    /// that they then no longer read. Says whether any have gone.
+    fn drop_textures(&mut self, frame: &Inspector, place: Place, limit: u32) -> Result<bool> {
+        let model = self.model;
+        let mut draws = self.measured_events()?;
+        draws.retain(|it| it.class().is_draw());
+        let (mut edits, mut narrowest) = (self.without_removed_work(), None);
+        for pass in draws
+            .chunk_by(|one, next| model.pass_at(one) == model.pass_at(next))
+            .rev()
+        {
+            for scissor in place.scissors(model, &pass[0]).into_iter().flatten() {
+                if self.replays >= limit {
+                    break;
+                }
+                let mut trial = edits.clone();
+                trial.scissors.extend(pass.iter().map(|draw| (draw.position, scissor)));
+                self.replays += 1;
+                let measured = frame.measure_use(&trial)?;
+                if frame.with_session(|session| all_hold(&self.probes, session))? {
+                    (edits, narrowest) = (trial, Some(measured));
+                    break;
+                }
+            }
+        }
+        let Some(narrowest) = narrowest else { return Ok(false) };
+        let needed = Dependencies::of(model, &narrowest)?.shader_reads(&self.kept.0);
+        let is_texture = |id| {
+            model
+                .objects()
+                .image(id)
+                .is_some_and(|it| textures::holds_colors(it.format))
+        };
+        let mut unneeded = self.dependencies.shader_reads(&self.kept.0);
+        unneeded.retain(|id| !needed.contains(id) && is_texture(*id));
+        if unneeded.is_empty() {
+            return Ok(false);
+        }
+        // What has gone stays away, although it now counts as using nothing.
+        for (work, removed) in self.dependencies.work.iter().zip(&mut self.removed) {
+            *removed = !self.kept.0[work.event.position as usize];
+        }
+        self.dependencies.forget_shader_reads(&unneeded);
+        frame.with_session(|session| self.holds(session))
+    }
+
     /// Learns the values to keep, drops what the calls show cannot matter, and gives the draws that may be tried.
     fn prepare(&mut self, session: &mut Session, element: Option<usize>) -> Result<Vec<usize>> {
         session.run_to(self.event.id)?;
@@ -239,6 +330,18 @@ fn all_hold(probes: &[Probe], session: &mut Session) -> Result<bool> {
 }
 
 impl Reduction {
+    /// Prepares the state at the frame's start for the keyframe, which then lacks the textures that no work reads.
+    pub fn replace_unused_textures(&self, state: &mut Tracker) {
+        if !self.uses.is_incomplete {
+            textures::replace_unused(state, &self.uses.resources);
+        }
+    }
+
+    /// What to write in its place if it does not [verify](Reduction::verify): the same work, with all its textures.
+    pub fn widened(self) -> Option<Self> {
+        self.wider.map(|wider| *wider)
+    }
+
     /// Replays the capture that was written, and gives the event at which it has the values.
     pub fn verify(&self, written: Reader, access: vkreel_analysis::GpuAccess) -> Result<EventId> {
         let frame = Inspector::new(written, None, Some(access))?;

@@ -104,6 +104,7 @@ impl Needs {
                 .filter(|id| is_used(id) || is_structure(id)),
         );
         self.follows_addresses |= (self.has_shaders && uses.follows_addresses) || self.objects.iter().any(is_structure);
+        self.objects.extend(uses.addressed.iter().filter(|_| self.has_shaders));
         if self.follows_addresses {
             let has_address =
                 |id: &ObjectId| is_structure(id) || state.buffer(*id).is_some_and(|it| it.address.is_some());

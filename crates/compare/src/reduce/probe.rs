@@ -9,6 +9,7 @@ use vkreel_editing::Session;
 use vkreel_replay::Subresource;
 
 /// Some bytes of a buffer or of an image's slice.
+#[derive(Clone)]
 pub(super) struct Probe {
     pub resource: ObjectId,
     /// `None` for a buffer.

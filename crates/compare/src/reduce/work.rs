@@ -3,19 +3,22 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_analysis::Result;
 use vkreel_analysis::model::{
-    Action, ActionFlag, ActionFlags, Event, FrameModel, Objects, RenderTarget, Usage, UsageScanner,
+    Action, ActionFlag, ActionFlags, Event, FrameModel, MeasuredUse, Objects, RenderTarget, Usage, UsageScanner,
 };
 use vkreel_codec::ids::ObjectId;
 use vulkanalia::vk::AttachmentLoadOp;
 
-use crate::frame::{begun, uses_addresses};
+use crate::frame::begun;
 
 /// An action, with the buffers and images that it uses.
 pub(super) struct Work {
     pub event: Event,
     pub is_draw: bool,
+    runs_shaders: bool,
     pub writes: Vec<ObjectId>,
     reads: Vec<ObjectId>,
+    /// The buffers that it reaches through addresses.
+    addressed: Vec<ObjectId>,
     /// Indices in [`Dependencies::arrays`], of more that it reads.
     arrays: Vec<usize>,
     /// What it clears whole.
@@ -23,7 +26,7 @@ pub(super) struct Work {
     /// A pass's boundary stays, for the layouts that it changes.
     is_boundary: bool,
     is_copy: bool,
-    /// It reaches buffers that the calls do not name.
+    /// It reaches buffers that neither the calls nor a measurement name.
     is_opaque: bool,
     /// One of its shaders cannot be read, so it may use anything that is bound.
     is_unreadable: bool,
@@ -32,12 +35,14 @@ pub(super) struct Work {
 }
 
 /// What the work that stays does with resources.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Uses {
     /// Those that it reads or draws to.
     pub resources: FxHashSet<ObjectId>,
     /// The images that it clears whole before anything else.
     pub cleared_first: FxHashSet<ObjectId>,
+    /// The buffers that it is known to reach through addresses, and whether it may reach any other.
+    pub addressed: FxHashSet<ObjectId>,
     pub follows_addresses: bool,
     /// It may use anything that is bound.
     pub is_incomplete: bool,
@@ -50,14 +55,14 @@ pub(super) struct Dependencies<'a> {
 }
 
 impl<'a> Dependencies<'a> {
-    pub fn of(model: &'a FrameModel) -> Result<Self> {
+    pub fn of(model: &'a FrameModel, measured: &MeasuredUse) -> Result<Self> {
         use ActionFlag::{Auto, BuildAccStruct, Clear, Copy, PassBoundary, Resolve};
         let mut all = Self {
             objects: model.objects(),
             work: Vec::new(),
             arrays: Vec::new(),
         };
-        let mut scanner = UsageScanner::new(model);
+        let mut scanner = UsageScanner::measured(model, measured);
         let mut arrays = FxHashMap::default();
         let mut cleared = FxHashSet::default();
 
@@ -68,6 +73,8 @@ impl<'a> Dependencies<'a> {
             let mut work = Work {
                 event: action.event,
                 is_draw: action.is_draw(),
+                runs_shaders: action.runs_shaders(),
+                addressed: Vec::new(),
                 writes: Vec::new(),
                 reads: Vec::new(),
                 arrays: Vec::new(),
@@ -99,7 +106,11 @@ impl<'a> Dependencies<'a> {
             })?;
             if action.runs_shaders() {
                 let shaders = model.with_state(&action.event, |it| it.shaders())??;
-                work.is_opaque |= shaders.iter().any(|it| uses_addresses(it));
+                let used = measured.at(&action.event);
+                let follows_addresses = || shaders.iter().any(|it| it.reach().follows_addresses());
+                work.is_opaque |= used.map_or_else(follows_addresses, |it| !it.structures.is_empty());
+                work.addressed = Vec::from_iter(used.iter().flat_map(|it| &it.ranges).map(|it| it.buffer.untyped()));
+                work.addressed.dedup();
                 work.is_unreadable = shaders.iter().any(|it| it.reflection().is_err());
             }
             all.work.push(work);
@@ -144,6 +155,7 @@ impl<'a> Dependencies<'a> {
         for work in self.work.iter().filter(|work| kept[work.event.position as usize]) {
             uses.is_incomplete |= work.is_unreadable;
             uses.follows_addresses |= work.is_opaque;
+            uses.addressed.extend(&work.addressed);
             uses.resources.extend(&work.reads);
             if !uses.is_incomplete && work.event.position <= goal.position {
                 uses.cleared_first
@@ -153,6 +165,22 @@ impl<'a> Dependencies<'a> {
             uses.resources.extend(self.new_arrays(work, &mut arrays));
         }
         uses
+    }
+
+    /// What the shaders of the events that stay read.
+    pub fn shader_reads(&self, kept: &[bool]) -> FxHashSet<ObjectId> {
+        let work = self
+            .work
+            .iter()
+            .filter(|it| it.runs_shaders && kept[it.event.position as usize]);
+        work.flat_map(|work| work.reads.iter().copied()).collect()
+    }
+
+    /// From now on, no shader counts as reading these.
+    pub fn forget_shader_reads(&mut self, resources: &FxHashSet<ObjectId>) {
+        for work in self.work.iter_mut().filter(|it| it.runs_shaders) {
+            work.reads.retain(|id| !resources.contains(id));
+        }
     }
 
     /// What the work reads through large arrays that have not been `seen`.

@@ -7,9 +7,9 @@ use vkreel_codec::ids::EventId;
 use vkreel_format::{FrameRange, Reader};
 use vkreel_state::{Details, Object};
 
-use crate::frame::{Frame, Frames};
-use crate::outputs::{Found, Remote, Search, SideWorker};
-use crate::structure::{Aligned, List, Lists};
+use crate::frame::{Frame, Frames, Step};
+use crate::outputs::{Found, Remote, Search, SideWorker, StructureFindings};
+use crate::structure::{Aligned, List, Lists, PieceCache};
 use crate::{Change, Diff, Difference, Kind, Place, Progress, Tolerance};
 
 const DEFAULT_LIMIT: usize = 100;
@@ -66,7 +66,9 @@ pub fn diff(
     let mut found = None::<Found>;
     let mut memory = [0; 2];
     let mut is_searching = search.is_some();
-    let mut has_failed = false;
+    let (mut has_failed, mut has_skipped_data) = (false, false);
+    let mut piece_cache = PieceCache::default();
+    let is_one_capture = before.input()?.is_same_file(after.input()?) && ranges[0] == ranges[1];
 
     while let Some(frames) = next_pair(&mut sides, &mut lists.differences, result.frames_compared)? {
         if !progress(&format!("comparing frame {}", frames[0].model.number())) {
@@ -84,13 +86,20 @@ pub fn diff(
         }
         result.frames_compared += 1;
         memory = [0, 1].map(|side| allocated(&frames[side]).max(memory[side]));
-        let mut agreed = 0;
-        let mut found_here = None;
+        // Once an output differs, so may all that follows it, and only measuring each frame could tell the causes.
+        let pieces = match found {
+            Some(_) => Vec::new(),
+            None => aligned.differing_pieces(&mut piece_cache, !is_searching),
+        };
+        let is_hidden = |step: &Step| step.reads_addresses || step.finds_structures || !step.structures.is_empty();
+        has_skipped_data |= found.is_some() && frames[0].steps.iter().any(is_hidden);
+        let (mut agreed, mut found_here, mut structures) = (0, None, StructureFindings::default());
         if let Some(search) = search.as_mut().filter(|_| is_searching) {
-            match search.look_in(&aligned, sides.iter().any(|side| side.left == 0), progress) {
-                Ok(output) => {
-                    agreed = output.as_ref().map_or(usize::MAX, |found| found.order.1);
-                    (is_searching, found_here) = (output.is_none(), output);
+            match search.look_in(&aligned, &pieces, sides.iter().any(|side| side.left == 0), progress) {
+                Ok(results) => {
+                    (found_here, structures) = results;
+                    agreed = found_here.as_ref().map_or(usize::MAX, |found| found.order.1);
+                    is_searching = found_here.is_none();
                 }
                 Err(QueryError::Cancelled) => return Err(QueryError::Cancelled),
                 Err(error) => {
@@ -100,11 +109,34 @@ pub fn diff(
                     (is_searching, has_failed) = (false, true);
                 }
             }
+        } else if search.is_none() && ranges.iter().any(|it| it.first > 0) {
+            let traces = |step: &Step| step.finds_structures || !step.structures.is_empty();
+            let sentence =
+                "Acceleration structures that were built before the compared frames need a replay to be compared.";
+            structures
+                .not_compared
+                .extend(frames[0].steps.iter().any(traces).then(|| (0, sentence.to_owned())));
         }
-        let has_cause = aligned.compare(&mut lists, agreed)?;
-        found_here
-            .iter_mut()
-            .for_each(|found| found.output.inputs_equal &= !has_cause);
+        let mut has_cause = aligned.compare(&mut lists, agreed)?;
+        let mut further = aligned.addressed_findings(&pieces)?;
+        // In one capture, structures differ only as a result of outputs that do.
+        if !is_one_capture {
+            further.append(&mut structures.findings);
+            for (_, sentence) in structures.not_compared {
+                result
+                    .limitations
+                    .extend((!result.limitations.contains(&sentence)).then_some(sentence));
+                has_failed = true;
+            }
+        }
+        has_cause |= further.iter().any(|(row, _)| *row == agreed);
+        if let Some(found) = &mut found_here {
+            found.output.inputs_equal &= !has_cause;
+            further.extend(found.rebindings.drain(..).filter(|_| !has_cause).map(|it| (agreed, it)));
+        }
+        further
+            .iter()
+            .for_each(|(row, finding)| aligned.add(&mut lists, agreed, (*row, finding)));
         found = found.or(found_here);
         if lists.differences.is_truncated && !is_searching {
             break;
@@ -119,6 +151,10 @@ pub fn diff(
         result.notes.push(format!(
             "The captures were made on different GPUs, {first} and {second}. {advice}"
         ));
+    }
+    if has_skipped_data && !is_one_capture {
+        let note = "Data behind addresses and acceleration structures are compared only up to the first frame whose output differs.";
+        result.notes.push(note.to_owned());
     }
     let mut times = [0, 1].map(|side| captured_times(readers[side], ranges[side]));
     for (side, reader) in SIDES.iter().zip(readers) {
@@ -139,7 +175,7 @@ pub fn diff(
             let named = |text| format!("The {side} replay: {text}");
             result.limitations.extend(remote.limitations.iter().map(named));
         }
-        if before.input()?.is_same_file(after.input()?) && ranges[0] == ranges[1] {
+        if is_one_capture {
             times = remotes.each_ref().map(|remote| remote.milliseconds.clone());
         }
     }

@@ -10,14 +10,14 @@ use crate::{Comparison, Illustration};
 /// What differs between two captures, or between two replays of one. `before` is the first and `after` the second.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Diff {
-    /// False also where a replay has failed.
+    /// False also where a replay has failed, or an acceleration structure could not be compared.
     pub identical: bool,
     pub first_difference: Option<Difference>,
     /// In the order of the events. One that recurs is listed once.
     pub differences: Vec<Difference>,
     /// There are more differences than the limit.
     pub is_truncated: bool,
-    /// Constants that differ where the replays show that no output does, as random ids and uninitialised values do.
+    /// Constants, data behind addresses and elements of bindless arrays that differ where the replays show that no output does, as random ids and uninitialised values do.
     /// They do not count as differences.
     pub without_effect: Vec<Difference>,
     pub frames_compared: u64,
@@ -63,7 +63,7 @@ pub enum Kind {
     State,
     /// Code or specialisation.
     Shader,
-    /// Constants, vertices, indices, texels, or a buffer that the GPU writes.
+    /// Constants, vertices, indices, texels, instances, or a buffer that the GPU writes.
     Data,
     /// An image that the GPU writes.
     Image,
@@ -137,6 +137,8 @@ pub struct OutputDifference {
     /// writes, as read back just before it.
     pub inputs_equal: bool,
     pub differing_inputs: Vec<String>,
+    /// Inputs that could not be compared, as sentences.
+    pub not_compared: Vec<String>,
     /// A buffer is compared as one row of 32-bit words.
     pub comparison: Comparison,
     /// On request, for an image.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use vkreel_codec::ids::{DeviceId, EventId, StructureId};
+use vkreel_codec::ids::{BufferId, DeviceId, EventId, StructureId};
 use vkreel_frame::{
     ElementUse, Event, EventUse, FrameModel, MeasuredUse, QueryError, RangeUse, Rectangle, Result, Shader,
 };
@@ -29,6 +29,8 @@ pub struct UseEdits {
     pub skipped: FxHashSet<u32>,
     /// Draws that are cut to a rectangle.
     pub scissors: FxHashMap<u32, Rectangle>,
+    /// Offsets in buffers. The accesses that start before one and those that start after it get ranges of their own.
+    pub cuts: Vec<(BufferId, u64)>,
 }
 
 /// The shaders that note their use.
@@ -76,7 +78,10 @@ impl Editor {
             .clamp(FIRST_ENTRIES[0], FIRST_ENTRIES[1]);
         let mut loggers = Loggers::default();
         for entry_count in [first, MOST_ENTRIES] {
-            let table = UseTable::new(addressed_buffers(model), entry_count);
+            let cut =
+                |(buffer, offset): &(BufferId, u64)| model.objects().buffer(*buffer)?.address?.checked_add(*offset);
+            let cuts = edits.cuts.iter().filter_map(cut).map(|at| at..at);
+            let table = UseTable::new(addressed_buffers(model).chain(cuts), entry_count);
             plan.scratch_bytes = table.byte_size();
             let mut devices = Vec::new();
             let (logged, results) = self.run(model, &Experiments::default(), &plan, |step, index| {

@@ -148,6 +148,7 @@ fn print(diff: &Diff, image_folder: Option<&Path>) -> std::io::Result<()> {
     if let Some(output) = &diff.first_output {
         let inputs = match output.differing_inputs.join(", ") {
             _ if output.inputs_equal => "its inputs are equal".to_owned(),
+            names if names.is_empty() && !output.not_compared.is_empty() => output.not_compared.join(" "),
             names if names.is_empty() => "the images and buffers that it uses are equal before it".to_owned(),
             names => format!("these differ before it: {names}"),
         };
@@ -158,7 +159,7 @@ fn print(diff: &Diff, image_folder: Option<&Path>) -> std::io::Result<()> {
         let count = counted(diff.without_effect.len() as u64, "difference");
         add(
             "Without effect",
-            format!("{count} in constants, such as {field}; --json lists them"),
+            format!("{count} in constants and unread data, such as {field}; --json lists them"),
         );
     }
     if let Some(folder) = image_folder {

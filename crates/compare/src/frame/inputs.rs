@@ -1,17 +1,25 @@
 //! What a step reads.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use vkreel_analysis::model::{Action, ActionFlag, BindPoint, EventState, FixedState, Objects, VertexBuffer, Work};
-use vkreel_codec::ids::{BufferViewId, Id, ImageViewId, SamplerId};
+use vkreel_analysis::model::{
+    Action, ActionFlag, BindPoint, EventState, EventUse, FixedState, GroupHandle, Objects, TableRegion, VertexBuffer,
+    Work,
+};
+use vkreel_codec::ids::{BufferViewId, Id, ImageViewId, PipelineId, SamplerId, StructureId};
 use vkreel_schema::format_info;
 use vkreel_state::{DescriptorSet, DescriptorValue};
 use vulkanalia::vk::{self, DescriptorType};
 
 use super::program::{Binding, EVERYTHING};
 use super::{Part, Program, Slice, Span};
+
+const HANDLE_SIZE: u64 = size_of::<GroupHandle>() as u64;
+/// Above the records that the offset in an instance can reach.
+const MAX_RECORDS: u32 = 1 << 25;
 
 /// A way in which inputs reach a step. Both sides of a comparison have the same slots.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,6 +37,8 @@ pub(crate) enum Slot {
     Condition,
     /// What a copy reads, or what a pass loads.
     Sources,
+    /// The records of a binding table: in turn each one's handle, and its data.
+    Table(usize),
 }
 
 #[derive(Clone, Debug)]
@@ -45,6 +55,10 @@ pub(crate) enum Source<'a> {
         sampler: SamplerId,
     },
     Slice(Slice),
+    /// Only a replay can compare it.
+    Structure(StructureId),
+    /// The handle of a shader group of a pipeline.
+    Handle(Span, PipelineId),
 }
 
 /// A step, with the state that it runs in.
@@ -62,6 +76,16 @@ pub(crate) struct StepInputs<'a> {
     /// The vertices that a draw reads, if the calls tell.
     pub vertices: Option<Range<u64>>,
     pub sources: Vec<Part>,
+    pub tables: Vec<TableRegion>,
+}
+
+impl Binding {
+    pub fn slot(&self) -> Slot {
+        Slot::Binding {
+            set: self.set,
+            number: self.number,
+        }
+    }
 }
 
 impl From<Span> for Source<'_> {
@@ -74,7 +98,7 @@ impl Source<'_> {
     pub fn parts(&self, objects: &Objects) -> Vec<Part> {
         match *self {
             Self::Bytes { span, .. } => vec![Part::Bytes(span)],
-            Self::Inline(_) => Vec::new(),
+            Self::Inline(_) | Self::Structure(_) | Self::Handle(..) => Vec::new(),
             Self::Image { view, .. } => Slice::of_view(objects, view).into_iter().map(Part::Texels).collect(),
             Self::Slice(slice) => vec![Part::Texels(slice)],
         }
@@ -90,10 +114,7 @@ impl<'a> StepInputs<'a> {
             (Slot::Condition, self.state.condition().is_some()),
             (Slot::Sources, !self.sources.is_empty()),
         ];
-        let bindings = self.program.bindings.iter().map(|it| Slot::Binding {
-            set: it.set,
-            number: it.number,
-        });
+        let bindings = self.program.bindings.iter().map(Binding::slot);
         let vertices = self
             .vertex_buffers
             .iter()
@@ -103,6 +124,7 @@ impl<'a> StepInputs<'a> {
             .filter_map(|(slot, is_there)| is_there.then_some(slot))
             .chain(bindings)
             .chain(vertices)
+            .chain((0..self.tables.len()).map(Slot::Table))
     }
 
     /// How the shaders see a slot, if they declare it.
@@ -146,6 +168,25 @@ impl<'a> StepInputs<'a> {
                 let condition = self.state.condition()?;
                 visit(0, bytes(condition.resource_id, condition.byte_offset, 4));
             }
+            Slot::Table(index) => {
+                let (table, pipeline) = (self.tables.get(index)?, self.state.pipeline(self.point).ok()??.id);
+                let whole = Span::new(
+                    self.objects,
+                    table.place?.resource_id,
+                    table.place?.byte_offset,
+                    table.size,
+                );
+                let stride = if table.stride == 0 { table.size } else { table.stride }.max(HANDLE_SIZE);
+                for (record, start) in (0..MAX_RECORDS).zip((0..whole.size).step_by(stride as usize)) {
+                    visit(2 * record, Source::Handle(whole.narrowed(start, HANDLE_SIZE), pipeline));
+                    if self.program.reads_record_data {
+                        visit(
+                            2 * record + 1,
+                            whole.narrowed(start + HANDLE_SIZE, stride - HANDLE_SIZE).into(),
+                        );
+                    }
+                }
+            }
             Slot::Sources => (0..).zip(&self.sources).for_each(|(index, part)| match *part {
                 Part::Bytes(span) => visit(index, span.into()),
                 Part::Texels(slice) => visit(index, Source::Slice(slice)),
@@ -156,7 +197,7 @@ impl<'a> StepInputs<'a> {
 
     fn visit_binding(&self, set: u32, number: u32, mut visit: impl FnMut(u32, Source<'a>)) -> Option<()> {
         let used = self.program.binding(set, number)?;
-        let contents = self.state.descriptor_set(self.point, set)?;
+        let contents = self.state.set_contents(self.point, set)?;
         let described = contents.described(number)?;
         if described.descriptor_type == DescriptorType::INLINE_UNIFORM_BLOCK {
             visit(0, Source::Inline(contents.inline_block(number).into()));
@@ -187,7 +228,8 @@ impl<'a> StepInputs<'a> {
                     },
                     None => continue,
                 },
-                _ => continue,
+                DescriptorValue::AccelerationStructure(id) => Source::Structure(id),
+                DescriptorValue::InlineWord(_) => continue,
             };
             visit(element, source);
         }
@@ -256,8 +298,42 @@ impl<'a> StepInputs<'a> {
             Slot::Condition => "condition".to_owned(),
             Slot::Sources if self.action.flags.has(ActionFlag::PassBoundary) => "loaded_target".to_owned(),
             Slot::Sources => "source".to_owned(),
+            Slot::Table(index) => {
+                let kind = serde_json::json!(self.tables[index].kind);
+                let part = ["group", "data"][element as usize % 2];
+                format!(
+                    "binding_tables.{}[{}].{part}",
+                    kind.as_str().unwrap_or_default(),
+                    element / 2
+                )
+            }
         }
     }
+}
+
+/// The elements of a binding that either of two steps uses; `None` where any may be.
+pub(crate) fn used_elements(
+    at: [&StepInputs; 2],
+    measured: Option<[&EventUse; 2]>,
+    slot: Slot,
+) -> Option<BTreeSet<u32>> {
+    let mut used = BTreeSet::new();
+    let Slot::Binding { set, number } = slot else {
+        return None;
+    };
+    for (side, at) in at.into_iter().enumerate() {
+        for (place, shader) in at.program.shaders.iter().enumerate() {
+            let resources = shader.reflection().ok()?.resources.iter().enumerate();
+            for (index, _) in resources.filter(|(_, it)| it.is_used && (it.set, it.binding) == (set, number)) {
+                used.extend(
+                    shader
+                        .used_elements(index, place, measured.map(|it| it[side]))?
+                        .into_keys(),
+                );
+            }
+        }
+    }
+    Some(used)
 }
 
 pub(crate) fn attribute_size(format: vk::Format) -> u64 {

@@ -13,7 +13,6 @@ mod supplied;
 mod transfers;
 
 use std::collections::VecDeque;
-use std::ops::Range;
 
 use vkreel_analysis::Result;
 use vkreel_analysis::model::{Action, EventState, FrameModel, FrameWalk};
@@ -21,7 +20,7 @@ use vkreel_commands::{Class, class};
 use vkreel_format::{Body, FrameRange, Reader};
 
 pub(crate) use self::hashing::{hash_of, mix};
-pub(crate) use self::inputs::{Slot, Source, StepInputs, attribute_size};
+pub(crate) use self::inputs::{Slot, Source, StepInputs, attribute_size, used_elements};
 pub(crate) use self::outputs::{Outputs, begun};
 pub(crate) use self::parts::{Part, Slice, Span};
 pub(crate) use self::program::{Program, Programs, shader_hash};
@@ -65,14 +64,28 @@ pub(crate) struct Cursor<'a> {
 }
 
 impl Cursor<'_> {
+    /// Says whether the host or a copy has supplied data on the way.
+    fn apply_until(&mut self, end: usize) -> bool {
+        let effects = &self.frame.effects[std::mem::replace(&mut self.applied, end)..end];
+        for effect in effects {
+            self.scanner.supplied.apply(effect, self.frame.model.objects());
+        }
+        effects.iter().any(|effect| !matches!(effect, Effect::Made(..)))
+    }
+
+    /// Goes on to just before a step. Says whether data has been supplied on the way.
+    pub fn advance(&mut self, step: usize) -> bool {
+        self.apply_until(self.frame.steps[step].effects_before)
+    }
+
+    pub fn advance_to_end(&mut self) {
+        self.apply_until(self.frame.effects.len());
+    }
+
     /// `state` is that at the step.
     pub fn at<'b>(&mut self, step: usize, state: &'b EventState<'b>) -> Result<StepInputs<'b>> {
-        let frame = self.frame;
+        self.advance(step);
         let step = &self.frame.steps[step];
-        let effects: Range<usize> = std::mem::replace(&mut self.applied, step.effects_before)..step.effects_before;
-        frame.effects[effects]
-            .iter()
-            .for_each(|effect| self.scanner.supplied.apply(effect, frame.model.objects()));
         let action = &state.model().actions()[step.action as usize];
         self.scanner.at(action, state, step.sources.to_vec())
     }

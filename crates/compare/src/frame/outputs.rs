@@ -1,10 +1,9 @@
 //! What a step writes.
 
 use vkreel_analysis::model::{Action, ActionFlag, FrameModel, Objects, RenderTarget, Subpass};
-use vkreel_state::Details;
 use vulkanalia::vk::{self, AttachmentLoadOp as Load, ImageAspectFlags as Aspect};
 
-use super::{Part, Slice, Slot, Span, StepInputs, hash_of};
+use super::{Part, Slice, Span, StepInputs, hash_of};
 
 #[derive(Clone, Default, PartialEq)]
 pub(crate) struct Outputs {
@@ -114,10 +113,7 @@ impl Outputs {
 pub(super) fn stored(at: &StepInputs) -> Vec<(u64, Part)> {
     let mut written = Vec::new();
     for binding in at.program.bindings.iter().filter(|binding| binding.is_written) {
-        let slot = Slot::Binding {
-            set: binding.set,
-            number: binding.number,
-        };
+        let slot = binding.slot();
         at.visit(slot, |element, source| {
             written.extend(keyed((slot, element), source.parts(at.objects)))
         });
@@ -132,20 +128,4 @@ pub(super) fn stored(at: &StepInputs) -> Vec<(u64, Part)> {
         written.extend(keyed(("feedback", it.slot), span.map(Part::Bytes)));
     }
     written
-}
-
-/// The buffers that a shader may write through an address, in the order in which they were made.
-pub(super) fn addressed(objects: &Objects) -> Vec<(u64, Part)> {
-    use vk::BufferUsageFlags as Usage;
-    let opaque = Usage::ACCELERATION_STRUCTURE_STORAGE_KHR
-        | Usage::SHADER_BINDING_TABLE_KHR
-        | Usage::RESOURCE_DESCRIPTOR_BUFFER_EXT
-        | Usage::SAMPLER_DESCRIPTOR_BUFFER_EXT;
-    let spans = objects.living().into_iter().filter_map(|object| match &object.details {
-        Details::Buffer(buffer) if buffer.address.is_some() && !buffer.usage.intersects(opaque) => {
-            Some(Part::Bytes(Span::new(objects, object.id.cast(), 0, buffer.size)))
-        }
-        _ => None,
-    });
-    keyed("address", spans).collect()
 }

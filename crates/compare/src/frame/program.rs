@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use rustc_hash::FxHashMap;
 use vkreel_analysis::Result;
 use vkreel_analysis::model::{Shader, lock};
-use vkreel_shader::{DataType, ResourceKind};
+use vkreel_shader::{AccessMode, DataType, Elements, ResourceKind};
 
 use super::{hash_of, mix};
 
@@ -22,7 +22,10 @@ pub(crate) struct Program {
     pub bindings: Vec<Binding>,
     /// Without blocks where no stage uses push constants.
     pub pushed: Binding,
-    pub uses_addresses: bool,
+    /// What its shaders may do through addresses.
+    pub addresses: AccessMode,
+    pub finds_structures: bool,
+    pub reads_record_data: bool,
 }
 
 #[derive(Default, Hash)]
@@ -44,6 +47,9 @@ pub(crate) struct Binding {
     pub reach: Reach,
     pub reach_hash: u64,
     pub is_written: bool,
+    pub holds_structures: bool,
+    /// It is an array of which only a run can tell the elements that are used.
+    pub has_computed_index: bool,
 }
 
 /// The programs of a capture by their hashes, as reading their code is slow. Clones share them.
@@ -52,14 +58,6 @@ pub(crate) struct Programs(Arc<Mutex<FxHashMap<u64, Arc<Program>>>>);
 
 pub(crate) fn shader_hash(shader: &Shader) -> u64 {
     hash_of(&(shader.hash, shader.stage, &shader.entry_point, &shader.specialization))
-}
-
-pub(crate) fn uses_addresses(shader: &Shader) -> bool {
-    shader.reflection().is_ok_and(|it| {
-        it.capabilities
-            .iter()
-            .any(|name| name.starts_with("PhysicalStorageBuffer"))
-    })
 }
 
 impl Programs {
@@ -84,10 +82,13 @@ impl Program {
 
     fn add(&mut self, shader: &Shader) -> Result<()> {
         let reflection = shader.reflection()?;
-        self.uses_addresses |= uses_addresses(shader);
+        let reach = shader.reach();
+        reach.address_sites.iter().for_each(|site| self.addresses |= site.mode);
+        self.finds_structures |= reach.finds_structures;
+        self.reads_record_data |= reach.reads_record_data;
         let pushed = reflection.push_constants.as_ref().filter(|it| it.is_used);
         self.pushed.blocks.extend(pushed.map(|it| it.block.clone()));
-        for resource in reflection.resources.iter().filter(|resource| resource.is_used) {
+        for (number, resource) in reflection.resources.iter().enumerate().filter(|(_, it)| it.is_used) {
             let index = self.find(resource.set, resource.binding).unwrap_or_else(|index| {
                 let binding = Binding {
                     set: resource.set,
@@ -106,6 +107,11 @@ impl Program {
             binding.reach.size = binding.reach.size.max(uniform.map_or(u64::MAX, |block| block.size));
             binding.reach.count = binding.reach.count.max(resource.array_size.unwrap_or(u64::MAX));
             binding.is_written |= resource.is_written;
+            binding.holds_structures |= resource.kind == ResourceKind::AccelerationStructure;
+            binding.has_computed_index |= reach
+                .arrays
+                .get(&number)
+                .is_some_and(|it| !matches!(it, Elements::Constant(_)));
             binding.blocks.extend(resource.block.clone());
             let of_any = binding.reach.reads.entry(None).or_default();
             of_any.extend((resource.block.is_none() && resource.is_read).then_some(EVERYTHING));

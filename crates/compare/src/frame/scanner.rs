@@ -123,6 +123,11 @@ impl<'a> Scanner<'a> {
             indices,
             vertices,
             sources,
+            tables: if point == BindPoint::RayTracing {
+                self.model.binding_tables(&action.event)?
+            } else {
+                Vec::new()
+            },
         };
         if let Some(fixed) = at
             .fixed
@@ -269,6 +274,8 @@ impl<'a> Scanner<'a> {
                     .map(|read| span.narrowed(read.start, read.end - read.start));
                 return [spans.map(|span| self.hash_span(span)).fold(settings, mix), 0];
             }
+            Source::Structure(_) => return [0; 2],
+            Source::Handle(span, pipeline) => return [hash_of(&self.group(span, pipeline)), 0],
             Source::Image { view, sampler } => (
                 mix(self.hash_object(view.into()), self.hash_object(sampler.into())),
                 Slice::of_view(objects, view),
@@ -284,6 +291,12 @@ impl<'a> Scanner<'a> {
                 _ => [contents, producers],
             }
         })
+    }
+
+    /// The shader group whose handle the host has put there.
+    pub fn group(&self, span: Span, pipeline: PipelineId) -> Option<u32> {
+        let handle = self.supplied.read(self.model.objects(), span).try_into().ok()?;
+        self.model.objects().shader_group(pipeline, &handle)
     }
 
     fn hash_span(&mut self, span: Span) -> u64 {

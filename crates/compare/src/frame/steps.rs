@@ -5,12 +5,14 @@ use std::sync::Arc;
 use vkreel_analysis::Result;
 use vkreel_analysis::model::{Action, ActionFlag, ActionFlags, EventState, Work};
 use vkreel_codec::Arena;
+use vkreel_codec::ids::StructureId;
+use vkreel_commands::AccessKind;
 use vkreel_format::Record;
 
 use super::outputs::{self, Outputs, begun};
 use super::supplied::{Effect, Producer};
 use super::transfers::Transfer;
-use super::{Part, Scanner, StepInputs, Supplied, hash_of, mix, settings};
+use super::{Part, Scanner, Source, StepInputs, Supplied, hash_of, mix, settings};
 
 /// The number of keys that a step has.
 pub(crate) const LEVELS: usize = 5;
@@ -41,6 +43,14 @@ pub(crate) struct Step {
     /// Of which steps have made the images that it reads.
     pub producers: u64,
     pub outputs: Arc<Outputs>,
+    /// What its shaders may do through addresses.
+    pub reads_addresses: bool,
+    pub writes_addresses: bool,
+    pub finds_structures: bool,
+    /// The acceleration structures in its descriptors.
+    pub structures: Box<[StructureId]>,
+    /// It builds or copies one.
+    pub changes_structures: bool,
     pub(super) sources: Box<[Part]>,
     pub(super) effects_before: usize,
 }
@@ -57,7 +67,6 @@ struct StepFinder<'a> {
     pass: Option<(u64, Arc<Outputs>)>,
     /// What the latest step has stored, since its producer.
     stored: Vec<(u64, Part)>,
-    addressed: Option<Vec<(u64, Part)>>,
 }
 
 /// `stored` has the records of contents, each with the number of events before it. Also gives the contents at the end.
@@ -79,7 +88,6 @@ pub(super) fn find(
         },
         pass: None,
         stored: Vec::new(),
-        addressed: None,
     };
     let mut stored = stored.into_iter().peekable();
     let mut labels = vec![0; model.actions().len()];
@@ -145,7 +153,7 @@ impl StepFinder<'_> {
                 Some((_, drawn)) => drawn.clone(),
                 None => Arc::new(Outputs::of_transfer(transfer.writes)),
             };
-            let outputs = self.with_stores(outputs, &at, &stored);
+            let outputs = self.with_stores(outputs, &stored);
             self.add_step(index, at, label, outputs)?;
         }
         if stored != self.stored {
@@ -158,15 +166,11 @@ impl StepFinder<'_> {
         Ok(())
     }
 
-    fn with_stores(&mut self, mut outputs: Arc<Outputs>, at: &StepInputs, stored: &[(u64, Part)]) -> Arc<Outputs> {
-        if stored.is_empty() && !at.program.uses_addresses {
+    fn with_stores(&self, mut outputs: Arc<Outputs>, stored: &[(u64, Part)]) -> Arc<Outputs> {
+        if stored.is_empty() {
             return outputs;
         }
-        let written = &mut Arc::make_mut(&mut outputs).written;
-        written.extend(stored);
-        if at.program.uses_addresses {
-            written.extend(&*self.addressed.get_or_insert_with(|| outputs::addressed(at.objects)));
-        }
+        Arc::make_mut(&mut outputs).written.extend(stored);
         let last = self.steps.last().map(|last| &last.outputs);
         last.filter(|last| **last == outputs).cloned().unwrap_or(outputs)
     }
@@ -199,7 +203,28 @@ impl StepFinder<'_> {
         );
         let condition = at.state.condition().map_or(0, |it| 1 + u64::from(it.inverted));
         let settled = mix(mix(shape, at.state_hash ^ condition), arguments);
+        let mut structures = Vec::new();
+        for binding in at.program.bindings.iter().filter(|it| it.holds_structures) {
+            at.visit(binding.slot(), |_, source| {
+                if let Source::Structure(id) = source {
+                    structures.push(id);
+                }
+            });
+        }
+        let changes_structures = action
+            .flags
+            .has_any(ActionFlags::of(&[ActionFlag::BuildAccStruct, ActionFlag::Copy]))
+            && {
+                let arena = Arena::new();
+                let accesses = self.scanner.model.describe(&action.event, &arena)?.accesses;
+                accesses.iter().any(|it| it.kind == AccessKind::StructureWrite)
+            };
         self.steps.push(Step {
+            reads_addresses: at.program.addresses.reads,
+            writes_addresses: at.program.addresses.writes,
+            finds_structures: at.program.finds_structures,
+            structures: structures.into(),
+            changes_structures,
             action: index,
             keys: [mix(settled, data), settled, shape, labelled, shaded],
             arguments,

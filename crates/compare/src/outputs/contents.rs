@@ -21,6 +21,14 @@ impl Contents {
         )?)
     }
 
+    /// The same part, with other bytes.
+    pub fn with_bytes(&self, bytes: Vec<u8>) -> Self {
+        Self {
+            bytes: bytes.into(),
+            ..*self
+        }
+    }
+
     fn element_size(&self) -> usize {
         self.bytes
             .len()

@@ -1,28 +1,27 @@
-//! Says what a step whose output differs was given.
+//! Describes the first output that differs.
 
 use serde_json::json;
 use vkreel_analysis::Result;
 use vkreel_analysis::values::Real;
 use vkreel_codec::ids::EventId;
 
-use super::contents;
-use super::rows::Pair;
+use super::StructureFindings;
+use super::inputs::Inputs;
 use super::search::{FrameSearch, Mismatch};
-use crate::frame::{Part, Slot};
-use crate::structure::{Order, place, shared_slots};
-use crate::{Change, Comparison, Difference, Kind, OutputDifference, Place, Tolerance, illustrate};
-
-/// The most inputs that are named.
-const MAX_INPUTS: usize = 16;
+use crate::frame::Part;
+use crate::structure::{Finding, Order, place};
+use crate::{Change, Comparison, Difference, Kind, OutputDifference, Place, illustrate};
 
 pub(crate) struct Found {
     pub order: Order,
     pub difference: Difference,
     pub output: OutputDifference,
+    /// Descriptors that lead to other resources, with other contents.
+    pub rebindings: Vec<Finding>,
 }
 
 impl FrameSearch<'_, '_> {
-    pub(super) fn describe(&mut self, row: usize, mismatch: Mismatch) -> Result<Found> {
+    pub(super) fn describe(&mut self, row: usize, mismatch: Mismatch, structures: &StructureFindings) -> Result<Found> {
         let Mismatch {
             pair,
             contents,
@@ -76,7 +75,24 @@ impl FrameSearch<'_, '_> {
             }
             _ => None,
         };
-        let differing_inputs = self.differing_inputs(row)?;
+        let Inputs {
+            mut differing_inputs,
+            mut not_compared,
+            rebindings,
+        } = self.compare_inputs(row)?;
+        let of_structures = structures
+            .findings
+            .iter()
+            .filter(|it| it.0 == row)
+            .filter_map(|it| it.1.resources[0]);
+        differing_inputs.extend(of_structures.map(|id| frames[0].model.objects().name(id)));
+        not_compared.extend(
+            structures
+                .not_compared
+                .iter()
+                .filter(|it| it.0 == row)
+                .map(|it| it.1.clone()),
+        );
         let output = OutputDifference {
             before: places[0],
             after: places[1],
@@ -86,8 +102,9 @@ impl FrameSearch<'_, '_> {
             mip: slice.map(|slice| slice.mip),
             layer: slice.map(|slice| slice.layer),
             byte_offset,
-            inputs_equal: differing_inputs.is_empty(),
+            inputs_equal: differing_inputs.is_empty() && not_compared.is_empty(),
             differing_inputs,
+            not_compared,
             comparison,
             images,
         };
@@ -95,47 +112,8 @@ impl FrameSearch<'_, '_> {
             order: (self.aligned.number, row),
             difference,
             output,
+            rebindings,
         })
-    }
-
-    /// The names of the buffers and images that hold different values just before a row's steps use them.
-    fn differing_inputs(&mut self, row: usize) -> Result<Vec<String>> {
-        let ([Some(first), Some(second)], frames) = (self.aligned.rows[row], self.aligned.frames) else {
-            return Ok(Vec::new());
-        };
-        let states = [
-            frames[0].model.state(&frames[0].action(first).event)?,
-            frames[1].model.state(&frames[1].action(second).event)?,
-        ];
-        let at = [
-            &frames[0].cursor().at(first, &states[0])?,
-            &frames[1].cursor().at(second, &states[1])?,
-        ];
-        let parts = |side: usize, slot: Slot| {
-            let mut parts = Vec::new();
-            at[side].visit(slot, |_, source| parts.extend(source.parts(at[side].objects)));
-            parts
-        };
-        let read = shared_slots(at)
-            .into_iter()
-            .flat_map(|slot| parts(0, slot).into_iter().zip(parts(1, slot)));
-        let mut pairs: Vec<Pair> = read.map(Pair::from).collect();
-        if at[0].action.runs_shaders() {
-            pairs.extend(self.rows.written(row..row + 1));
-        }
-        let stops = self.stops(row, true);
-        let mut names = Vec::new();
-        for pair in self.unequal(stops, &pairs)? {
-            let name = at[0].objects.name(pair[0].resource());
-            if names.len() < MAX_INPUTS
-                && !names.contains(&name)
-                && let Some(held) = self.read(stops, &[pair], true)?.pop().flatten()
-                && !contents::compare(pair, &held, &Tolerance::default())?.is_within_tolerance
-            {
-                names.push(name);
-            }
-        }
-        Ok(names)
     }
 }
 

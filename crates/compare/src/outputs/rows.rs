@@ -6,10 +6,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use vkreel_analysis::model::EventUse;
 
+use super::addressed::reached_parts;
 use crate::Tolerance;
 use crate::frame::{Outputs, Part};
-use crate::structure::Aligned;
+use crate::structure::{Aligned, Row};
 
 /// A part, and its counterpart on the second side.
 pub(super) type Pair = [Part; 2];
@@ -32,19 +34,20 @@ impl Rows {
         let mut steps = Vec::<[Option<usize>; 2]>::new();
         let mut changes = Vec::<Rc<Changes>>::new();
         let mut counterparts = FxHashMap::default();
-        let mut previous = [None; 2];
+        let mut previous = None;
         for row in &aligned.rows {
             steps.push([0, 1].map(|side| row[side].or(steps.last().and_then(|latest| latest[side]))));
             let outputs = [0, 1].map(|side| row[side].map(|step| &aligned.frames[side].steps[step].outputs));
             let addresses = outputs.map(|outputs| outputs.map(Arc::as_ptr));
-            if let Some(same) = changes
-                .last()
-                .filter(|_| std::mem::replace(&mut previous, addresses) == addresses)
-            {
+            let addressed = written_through_addresses(aligned, *row);
+            let is_alike =
+                std::mem::replace(&mut previous, addressed.is_empty().then_some(addresses)) == Some(addresses);
+            if let Some(same) = changes.last().filter(|_| is_alike && addressed.is_empty()) {
                 changes.push(same.clone());
                 continue;
             }
             let mut written = pair_up(outputs.map(|it| it.map(|it| &**it)), &mut counterparts);
+            written.extend(addressed);
             // The bytes of a picture that is read back would fail a tolerance that the picture passes, and FLIP alone
             // says nothing of a buffer.
             let is_copy = [0, 1]
@@ -77,6 +80,23 @@ impl Rows {
             }
         });
         pairs
+    }
+}
+
+/// Nothing until the frames have been measured, and every buffer that has an address where that has failed.
+fn written_through_addresses(aligned: &Aligned, row: Row) -> Vec<Pair> {
+    let steps = [0, 1].map(|side| row[side].map(|step| &aligned.frames[side].steps[step]));
+    if !aligned.is_measured() || !steps.iter().flatten().any(|step| step.writes_addresses) {
+        return Vec::new();
+    }
+    let nothing = EventUse::default();
+    match [0, 1].map(|side| row[side].map_or(Some(&nothing), |step| aligned.use_of(side, step))) {
+        [Some(first), Some(second)] => reached_parts(aligned, [first, second], |it| it.mode.writes),
+        _ => aligned
+            .addressed_buffers()
+            .into_iter()
+            .map(|spans| spans.map(Part::Bytes))
+            .collect(),
     }
 }
 

@@ -11,6 +11,8 @@ use super::contents;
 use super::remote::{self, Remote, Stop};
 use super::rows::{Pair, Rows};
 use super::side_replay::Contents;
+use super::structures::StructureCache;
+use crate::frame::Part;
 use crate::structure::Aligned;
 use crate::{Comparison, Progress, Tolerance};
 
@@ -24,6 +26,9 @@ pub(crate) struct Search {
     pub(super) wants_images: bool,
     /// What parts held that differed before a step wrote them, as undefined contents do.
     inherited: FxHashMap<Pair, [Contents; 2]>,
+    /// The hashes with which buffers that have addresses last ended a frame differently.
+    pub(super) examined: FxHashMap<Pair, [u64; 2]>,
+    pub(super) structures: StructureCache,
     pub(super) fruitless: u32,
     pub(super) has_followed_a_cause: bool,
 }
@@ -48,7 +53,7 @@ pub(super) struct FrameSearch<'a, 'b> {
 
 impl Search {
     pub fn new(remotes: [Remote; 2], tolerance: Tolerance, wants_images: bool) -> Self {
-        let (replays, notes, inherited, fruitless, has_followed_a_cause) = Default::default();
+        let (replays, notes, inherited, examined, structures, fruitless, has_followed_a_cause) = Default::default();
         Self {
             remotes,
             replays,
@@ -56,6 +61,8 @@ impl Search {
             tolerance,
             wants_images,
             inherited,
+            examined,
+            structures,
             fruitless,
             has_followed_a_cause,
         }
@@ -76,10 +83,30 @@ impl FrameSearch<'_, '_> {
         })
     }
 
+    /// Where each side stands at the end of its frame.
+    pub fn ends(&self) -> [Stop; 2] {
+        self.aligned.frames.map(|frame| (frame.model.number(), None))
+    }
+
+    /// Pointers to the same place are given as equal bytes.
     pub fn read(&mut self, stops: [Stop; 2], pairs: &[Pair], wants_bytes: bool) -> Result<Vec<Option<[Contents; 2]>>> {
         self.search.replays += u32::from(self.stands_at.replace(stops) != Some(stops) && stops[0].1.is_some());
-        let contents = remote::read(&mut self.search.remotes, stops, pairs, wants_bytes, self.progress)?;
+        let mut contents = remote::read(&mut self.search.remotes, stops, pairs, wants_bytes, self.progress)?;
         self.has_missed |= contents.iter().any(Option::is_none);
+        let event = |side: usize| {
+            let events = self.aligned.frames[side].model.events();
+            let passed = stops[side]
+                .1
+                .map_or(events.len(), |stop| events.partition_point(|it| it.id <= stop));
+            events.get(passed.saturating_sub(1))
+        };
+        for (pair, held) in pairs.iter().zip(&mut contents).filter(|_| wants_bytes) {
+            if let (Part::Bytes(_), Some([first, second]), Some(events)) = (pair[0], held, event(0).zip(event(1))) {
+                let mut bytes = std::mem::take(&mut second.bytes).into_vec();
+                self.aligned.equalise_pointers(events.into(), &first.bytes, &mut bytes);
+                second.bytes = bytes.into();
+            }
+        }
         Ok(contents)
     }
 

@@ -6,14 +6,16 @@ use std::path::Path;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
+use vkreel_analysis::model::{FrameModel, MeasuredUse};
 use vkreel_analysis::{Blob, QueryError, Result};
-use vkreel_codec::ids::EventId;
-use vkreel_editing::Session;
+use vkreel_codec::ids::{BufferId, EventId, StructureId};
+use vkreel_editing::{Editor, Session, UseEdits};
 use vkreel_format::{Body, Reader, Record, Records};
 use vkreel_replay::{GpuChoice, Options, Replayer, Subresource};
 use vkreel_state::events::is_event;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::side_structures::{GeometryHashes, StructureDigest, top_levels};
 use crate::frame::Part;
 
 /// Asks what one side holds at some moment.
@@ -25,15 +27,28 @@ pub struct SideRequest {
     pub(super) event: Option<EventId>,
     /// Starts the replay anew. In what a frame makes, memory may still hold what an earlier run of it left.
     pub(super) restarts: bool,
-    pub(super) parts: Vec<Part>,
+    pub(super) wanted: Wanted,
     pub(super) wants_bytes: bool,
 }
 
-/// The answer to a [`SideRequest`].
+/// Each has a field of its own in the reply.
 #[derive(Serialize, Deserialize)]
+pub(super) enum Wanted {
+    Parts(Vec<Part>),
+    Structure(StructureId),
+    TopLevels,
+    /// Of the whole frame, with these [cuts](UseEdits::cuts). The request must name an event.
+    Use(Vec<(BufferId, u64)>),
+}
+
+/// The answer to a [`SideRequest`].
+#[derive(Default, Serialize, Deserialize)]
 pub struct SideReply {
     /// `None` for a part that does not exist at that time.
     pub(super) contents: Vec<Option<Contents>>,
+    pub(super) structure: Option<StructureDigest>,
+    pub(super) top_levels: Vec<StructureId>,
+    pub(super) measured: Option<MeasuredUse>,
     pub(super) limitations: Vec<String>,
     pub(super) gpu: Option<String>,
     /// What the frame took, if it was run on the way.
@@ -61,57 +76,79 @@ struct ForwardReplay {
 
 /// Answers the requests about one capture, with a driver in this process.
 #[derive(Default)]
-pub struct SideReplay(Replay);
+pub struct SideReplay {
+    replay: Replay,
+    geometry: GeometryHashes,
+}
 
 #[derive(Default)]
 enum Replay {
     #[default]
     None,
     Forward(Box<ForwardReplay>),
-    Session(Box<Session>),
+    Session(Box<Editor>, u64),
 }
 
 impl SideReplay {
     /// It goes on from the last request where it can.
     pub fn answer(&mut self, capture: &Path, request: &SideRequest) -> Result<SideReply> {
-        let mut milliseconds = None;
+        let mut reply = SideReply::default();
         if request.restarts {
-            self.0 = Replay::None;
+            self.replay = Replay::None;
         }
         let replayer = loop {
-            match (&mut self.0, request.event) {
-                (Replay::Session(session), Some(event)) if session.frame() == request.frame => {
-                    session.run_to(event)?;
-                    break session.replayer();
+            match (&mut self.replay, request.event) {
+                (Replay::Session(editor, frame), Some(event)) if *frame == request.frame => {
+                    if let Wanted::Use(cuts) = &request.wanted {
+                        let model = FrameModel::build(&Reader::open(capture)?, request.frame)?;
+                        let edits = UseEdits {
+                            cuts: cuts.clone(),
+                            ..UseEdits::default()
+                        };
+                        reply.measured = Some(match editor.measure_use(&model, &edits) {
+                            Err(QueryError::Unavailable(cause)) => MeasuredUse::not_measured(cause),
+                            measured => measured?,
+                        });
+                    }
+                    editor.session().run_to(event)?;
+                    break editor.session().replayer();
                 }
                 (Replay::Forward(stream), None) if stream.frame <= Some(request.frame) => {
-                    milliseconds = stream.run_to(request.frame)?;
+                    reply.milliseconds = stream.run_to(request.frame)?;
                     break &mut stream.replayer;
                 }
                 _ => self.start(capture, request)?,
             }
         };
-        let contents = request
-            .parts
-            .iter()
-            .map(|part| read(replayer, *part, request.wants_bytes));
+        match &request.wanted {
+            Wanted::Parts(parts) => {
+                let contents = parts.iter().map(|part| read(replayer, *part, request.wants_bytes));
+                reply.contents = contents.collect::<Result<_>>()?;
+            }
+            Wanted::Structure(id) => reply.structure = self.geometry.digest(replayer, *id, request.wants_bytes)?,
+            Wanted::TopLevels => reply.top_levels = top_levels(replayer)?,
+            Wanted::Use(_) => {}
+        }
         Ok(SideReply {
-            contents: contents.collect::<Result<_>>()?,
             limitations: replayer.limitations(),
             gpu: replayer.gpu_name().map(str::to_owned),
-            milliseconds,
+            ..reply
         })
     }
 
     fn start(&mut self, capture: &Path, request: &SideRequest) -> Result<()> {
-        self.0 = Replay::None;
+        self.replay = Replay::None;
         let capture = Reader::open(capture)?;
         let options = Options {
             gpu: GpuChoice::from_option(request.gpu.as_deref()),
+            keeps_structures: true,
             ..Options::default()
         };
-        self.0 = match request.event {
-            Some(_) => Replay::Session(Session::open(&capture, request.frame, options)?.into()),
+        self.replay = match request.event {
+            Some(_) => Replay::Session(
+                Editor::new(Session::open(&capture, request.frame, options)?).into(),
+                request.frame,
+            ),
             None => Replay::Forward(Box::new(ForwardReplay {
                 replayer: Replayer::new(options),
                 records: capture.records_to_reach(request.frame),

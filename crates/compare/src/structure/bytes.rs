@@ -41,8 +41,13 @@ pub(super) fn numbers(name: &str, bytes: [&[u8]; 2], width: usize) -> Vec<Leaf> 
     })
 }
 
-/// Padding does not count, and nor do addresses, which differ from run to run.
-pub(super) fn members(name: &str, bytes: [&[u8]; 2], blocks: &[DataType]) -> Vec<Leaf> {
+/// Padding does not count. `name_address` is given a side and a pointer of it.
+pub(super) fn members(
+    name: &str,
+    bytes: [&[u8]; 2],
+    blocks: &[DataType],
+    name_address: impl Fn(usize, u64) -> String,
+) -> Vec<Leaf> {
     leaves(bytes, |offset| {
         let (path, data_type, start) = blocks.iter().find_map(|block| member_at(block, offset as u64))?;
         let value = |bytes: &[u8]| {
@@ -53,7 +58,14 @@ pub(super) fn members(name: &str, bytes: [&[u8]; 2], blocks: &[DataType]) -> Vec
             .numeric()
             .is_some_and(|numeric| numeric.scalar == ScalarKind::Address);
         let values = if is_address {
-            Default::default()
+            let address = |bytes: &[u8]| {
+                bytes
+                    .get(start as usize..)?
+                    .first_chunk()
+                    .copied()
+                    .map(u64::from_le_bytes)
+            };
+            [0, 1].map(|side| json!(address(bytes[side]).map(|it| name_address(side, it))))
         } else {
             bytes.map(value).map(shortened)
         };

@@ -1,13 +1,14 @@
 //! What differs between the inputs of two steps.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 use vkreel_codec::ids::Id;
 use vkreel_pixels::Texels;
 
+use super::counterparts::name_address;
 use super::findings::Finding;
-use super::{Row, bytes};
+use super::{Aligned, Row, bytes};
 use crate::frame::{Cursor, Part, Slice, SliceContents, Slot, Source, StepInputs, hash_of, settings};
 use crate::{Kind, Tolerance, compare_pictures};
 
@@ -20,19 +21,23 @@ pub(super) struct Pair<'a, 'b> {
     pub cursors: &'a mut [Cursor<'b>; 2],
     /// For each side and step, its row.
     pub rows: [&'a [Row]; 2],
+    pub aligned: &'a Aligned<'b>,
 }
 
 impl Pair<'_, '_> {
-    pub fn compare_slot(&mut self, slot: Slot) -> Vec<Finding> {
+    /// Of an array, only the `used` elements count, where those are known.
+    pub fn compare_slot(&mut self, slot: Slot, used: Option<&BTreeSet<u32>>) -> Vec<Finding> {
         let mut elements = BTreeMap::<u32, [Option<Source>; 2]>::new();
         for side in [0, 1] {
             self.at[side].visit(slot, |element, source| {
-                elements.entry(element).or_default()[side] = Some(source)
+                if used.is_none_or(|it| it.contains(&element)) {
+                    elements.entry(element).or_default()[side] = Some(source);
+                }
             });
         }
         let mut findings = Vec::new();
         for (element, sources) in elements {
-            let name = self.at[0].name_of(slot, element);
+            let (name, earlier) = (self.at[0].name_of(slot, element), findings.len());
             match sources {
                 _ if findings.len() >= MAX_ELEMENTS => break,
                 [Some(first), Some(second)] => {
@@ -53,6 +58,13 @@ impl Pair<'_, '_> {
                 // The arguments or the targets tell of this.
                 _ => {}
             }
+            // An element that no shader uses, or the padding of a record, is like a constant without effect.
+            let is_computed = self.at[0].binding(slot).is_some_and(|it| it.has_computed_index);
+            if (is_computed && used.is_none()) || (matches!(slot, Slot::Table(_)) && element % 2 == 1) {
+                findings[earlier..]
+                    .iter_mut()
+                    .for_each(|it| it.constants.push(hash_of(&name)));
+            }
         }
         findings
     }
@@ -70,9 +82,21 @@ impl Pair<'_, '_> {
                     _ => None,
                 })
             }
+            [Source::Handle(first, pipeline), Source::Handle(second, other)] => {
+                let before = json!(self.cursors[0].scanner.group(*first, *pipeline));
+                Finding::of_values(
+                    Kind::State,
+                    name,
+                    [&before, &json!(self.cursors[1].scanner.group(*second, *other))],
+                )
+            }
             _ => self.compare_bytes(slot, element, name, sources),
         });
-        finding.map(|finding| finding.about(resources))
+        // Buffers are left to their contents, as allocators put constants now in one and now in another.
+        let is_texture = matches!((slot, sources[0]), (Slot::Binding { .. }, Source::Image { .. }));
+        let finding = finding?.about(resources);
+        let rebinding = (is_texture && finding.kind == Kind::Data).then(|| self.aligned.rebinding(name, resources));
+        Some(rebinding.flatten().unwrap_or(finding))
     }
 
     fn settings(&self, side: usize, slot: Slot, source: &Source) -> Value {
@@ -113,6 +137,10 @@ impl Pair<'_, '_> {
                 .iter()
                 .for_each(|it| bytes[it.start.min(length) as usize..it.end.min(length) as usize].fill(0));
         }
+        let events = self.at.map(|at| &at.action.event);
+        let [first, second] = &mut contents;
+        self.aligned.equalise_pointers(events, first, second);
+        let address = |side: usize, address| name_address(self.at[side].state.model(), events[side], address);
         let (contents, [at, other]) = (contents.each_ref().map(Vec::as_slice), self.at);
         let blocks = self
             .at
@@ -120,7 +148,7 @@ impl Pair<'_, '_> {
         let leaves = match (slot, &at.fixed, &other.fixed) {
             // Bytes that are laid out differently cannot be compared, and the shaders or the state tell of it.
             _ if blocks[0] != blocks[1] => return None,
-            _ if !blocks[0].is_empty() => bytes::members(name, contents, blocks[0]),
+            _ if !blocks[0].is_empty() => bytes::members(name, contents, blocks[0], address),
             (Slot::Vertices { binding }, Some(fixed), Some(other_fixed)) => {
                 let first = at.vertex_span(binding)?.1;
                 let is_alike =

@@ -10,7 +10,7 @@ pub(super) const MAX_VALUES: usize = 12;
 const MAX_SHOWN: usize = 120;
 
 #[derive(Clone, Debug)]
-pub(super) struct Finding {
+pub(crate) struct Finding {
     pub kind: Kind,
     pub field: String,
     pub values: [Value; 2],
@@ -22,7 +22,7 @@ pub(super) struct Finding {
 }
 
 /// A path such as `a.b[2]`, with its value on each side.
-pub(super) type Leaf = (String, [Value; 2]);
+pub(crate) type Leaf = (String, [Value; 2]);
 
 impl Finding {
     pub fn new(kind: Kind, summary: String) -> Self {
@@ -72,6 +72,17 @@ impl Finding {
             values,
             ..Self::new(kind, summary)
         })
+    }
+
+    /// The first leaf's, with a summary of all.
+    pub fn of_unrelated_leaves(kind: Kind, leaves: Vec<Leaf>) -> Option<Self> {
+        let mut each = leaves.into_iter().filter_map(|leaf| Self::of_leaves(kind, vec![leaf]));
+        let mut first = each.next()?;
+        each.by_ref()
+            .take(MAX_VALUES - 1)
+            .for_each(|it| first.summary += &format!(", {}", it.summary));
+        first.summary += each.next().map_or("", |_| ", and more");
+        Some(first)
     }
 
     pub fn of_values(kind: Kind, path: &str, [before, after]: [&Value; 2]) -> Option<Self> {

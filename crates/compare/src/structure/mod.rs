@@ -1,26 +1,34 @@
 //! Compares the calls, state, shaders and supplied data of two frames, without a GPU.
 
+mod addressed;
 mod align;
 mod bytes;
+mod counterparts;
 mod data;
 mod findings;
+mod geometry;
 mod list;
 mod shaders;
 
+use std::cell::OnceCell;
 use std::cmp::Ordering;
 use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::json;
 use vkreel_analysis::Result;
-use vkreel_analysis::model::ActionFlag;
+use vkreel_analysis::model::{ActionFlag, Event, EventUse, MeasuredUse};
+use vkreel_codec::ids::ObjectId;
 
+pub(crate) use self::addressed::{DifferingPiece, PieceCache, cuts};
 pub(crate) use self::align::Row;
 use self::align::{Keys, align};
+use self::counterparts::Counterparts;
 use self::data::Pair;
-use self::findings::Finding;
+pub(crate) use self::findings::Finding;
+pub(crate) use self::geometry::first_difference as first_geometry_difference;
 pub(crate) use self::list::{List, Order, place};
-use crate::frame::{Cursor, Frame, Slot, StepInputs, begun, hash_of, settings};
+use crate::frame::{Cursor, Frame, Slot, StepInputs, begun, hash_of, settings, used_elements};
 use crate::{Change, Kind};
 
 /// Two frames that stand for each other.
@@ -31,6 +39,9 @@ pub(crate) struct Aligned<'a> {
     suspects: Vec<usize>,
     /// How many pairs came before.
     pub number: u64,
+    counterparts: OnceCell<Counterparts>,
+    /// Once the search for an output has needed it.
+    measured: OnceCell<[MeasuredUse; 2]>,
 }
 
 pub(crate) struct Lists {
@@ -73,7 +84,87 @@ impl<'a> Aligned<'a> {
             suspects: (0..rows.len()).filter(|index| !is_same(&rows[*index])).collect(),
             rows,
             number,
+            counterparts: OnceCell::new(),
+            measured: OnceCell::new(),
         }
+    }
+
+    pub fn counterparts(&self) -> &Counterparts {
+        self.counterparts
+            .get_or_init(|| Counterparts::new(self.frames.map(|frame| &frame.model)))
+    }
+
+    /// As [`Counterparts::equalise_pointers`].
+    pub fn equalise_pointers(&self, events: [&Event; 2], first: &[u8], second: &mut [u8]) {
+        if first != second {
+            self.counterparts()
+                .equalise_pointers(self.frames.map(|frame| &frame.model), events, first, second);
+        }
+    }
+
+    /// The rows that both sides have, each with its steps.
+    pub fn paired_rows(&self) -> impl Iterator<Item = (usize, [usize; 2])> {
+        self.rows
+            .iter()
+            .enumerate()
+            .filter_map(|(index, row)| Some((index, [row[0]?, row[1]?])))
+    }
+
+    pub fn events(&self, steps: [usize; 2]) -> [&'a Event; 2] {
+        [0, 1].map(|side| &self.frames[side].action(steps[side]).event)
+    }
+
+    pub fn set_measured(&self, measured: [MeasuredUse; 2]) {
+        self.measured.get_or_init(|| measured);
+    }
+
+    pub fn is_measured(&self) -> bool {
+        self.measured.get().is_some()
+    }
+
+    /// What a step was measured to use.
+    pub fn use_of(&self, side: usize, step: usize) -> Option<&EventUse> {
+        self.measured.get()?[side].at(&self.frames[side].action(step).event)
+    }
+
+    /// `None` unless both steps have been measured.
+    pub fn measured(&self, steps: [usize; 2]) -> Option<[&EventUse; 2]> {
+        Some([self.use_of(0, steps[0])?, self.use_of(1, steps[1])?])
+    }
+
+    /// That a descriptor with this name leads to another resource on the second side, if it does.
+    pub fn rebinding(&self, name: &str, resources: [ObjectId; 2]) -> Option<Finding> {
+        let [before, after] = [0, 1].map(|side| json!(self.frames[side].model.objects().name(resources[side])));
+        let finding = Finding::of_values(Kind::State, name, [&before, &after])?;
+        self.counterparts()
+            .are_others(resources)
+            .then(|| finding.about(resources))
+    }
+
+    fn sites(&self, row: Row) -> [Option<(&'a Frame, usize)>; 2] {
+        [0, 1].map(|side| row[side].map(|step| (self.frames[side], step)))
+    }
+
+    /// Lists a finding about a row that both sides have. The outputs are known to agree after the first `agreed` rows, so
+    /// constants that differ there have no effect.
+    pub fn add(&self, lists: &mut Lists, agreed: usize, (index, finding): (usize, &Finding)) {
+        let is_idle = match index.cmp(&agreed) {
+            _ if finding.constants.is_empty() => false,
+            Ordering::Less => true,
+            Ordering::Equal => false,
+            Ordering::Greater => finding.constants.iter().all(|name| lists.idle_constants.contains(name)),
+        };
+        let mut list = &mut lists.differences;
+        if is_idle {
+            lists.idle_constants.extend(&finding.constants);
+            list = &mut lists.without_effect;
+        }
+        list.add(
+            (self.number, index),
+            Change::Changed,
+            self.sites(self.rows[index]),
+            finding,
+        );
     }
 
     /// The first row that differs in more than its data.
@@ -82,8 +173,7 @@ impl<'a> Aligned<'a> {
         self.suspects.iter().copied().find(|row| key(*row, 0) != key(*row, 1))
     }
 
-    /// Adds the differences to the lists until they are full. The outputs are known to agree after the first `agreed`
-    /// rows, so constants that differ there have no effect. Says whether the next row has a difference.
+    /// Adds the differences to the lists until they are full. Says whether the row `agreed` has one.
     pub fn compare(&self, lists: &mut Lists, agreed: usize) -> Result<bool> {
         let suspects = &self.suspects;
         if suspects.is_empty() {
@@ -100,23 +190,12 @@ impl<'a> Aligned<'a> {
             }
             let row = self.rows[index];
             let order = (self.number, index);
-            let sites = |row: Row| [0, 1].map(|side| row[side].map(|step| (self.frames[side], step)));
+            let sites = |row: Row| self.sites(row);
             if let [Some(first), Some(second)] = row {
                 let findings = self.compare_steps([first, second], &mut cursors, &rows_by_step, &mut known)?;
-                for finding in &findings {
-                    let is_idle = match index.cmp(&agreed) {
-                        _ if finding.constants.is_empty() => false,
-                        Ordering::Less => true,
-                        Ordering::Equal => false,
-                        Ordering::Greater => finding.constants.iter().all(|name| lists.idle_constants.contains(name)),
-                    };
-                    let mut list = &mut lists.differences;
-                    if is_idle {
-                        lists.idle_constants.extend(&finding.constants);
-                        list = &mut lists.without_effect;
-                    }
-                    list.add(order, Change::Changed, sites(row), finding);
-                }
+                findings
+                    .iter()
+                    .for_each(|finding| self.add(lists, agreed, (index, finding)));
                 has_cause |= index == agreed && !findings.is_empty();
                 continue;
             }
@@ -161,7 +240,7 @@ impl<'a> Aligned<'a> {
     fn compare_steps(
         &self,
         steps: [usize; 2],
-        cursors: &mut [Cursor; 2],
+        cursors: &mut [Cursor<'a>; 2],
         rows: &[Vec<Row>; 2],
         known: &mut FindingCache,
     ) -> Result<Vec<Finding>> {
@@ -194,13 +273,15 @@ impl<'a> Aligned<'a> {
             at,
             cursors,
             rows: [&rows[0], &rows[1]],
+            aligned: self,
         };
         for slot in shared_slots(at) {
             let hashes = [0, 1].map(|side| pair.cursors[side].scanner.hash_slot(at[side], slot));
             if hashes[0] != hashes[1] {
                 let layouts = at.map(|at| (at.state_hash, at.vertices.clone()));
-                let key = (slot, hashes, programs, layouts);
-                findings.extend_from_slice(known.get(key, || Ok(pair.compare_slot(slot)))?);
+                let used = used_elements(at, self.measured(steps), slot);
+                let key = (slot, hashes, programs, layouts, &used);
+                findings.extend_from_slice(known.get(key, || Ok(pair.compare_slot(slot, used.as_ref())))?);
             }
         }
         let [before, after] = at.map(|at| json!(at.state.condition().map(|it| json!({"inverted": it.inverted}))));

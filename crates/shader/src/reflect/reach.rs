@@ -41,6 +41,8 @@ pub struct Reach {
     pub address_sites: Vec<AddressSite>,
     /// It traces rays through an acceleration structure that it finds by its address.
     pub finds_structures: bool,
+    /// It declares the data of its record in a binding table.
+    pub reads_record_data: bool,
     /// By an instruction's position and its pointer, the index of its site.
     pub(crate) site_indices: HashMap<(usize, Id), usize>,
     /// The variable of each array with [`Elements::Computed`], with its index.
@@ -153,6 +155,11 @@ impl EntryPoint<'_> {
             }
             reach.arrays.insert(index, elements);
         }
+        let mut classes = self
+            .interface
+            .iter()
+            .filter_map(|id| Some(module.definition(*id)?.operand(0)));
+        reach.reads_record_data = classes.any(|class| class == StorageClass::ShaderRecordBufferKHR as u32);
         let types = TypeReader::new(module);
         for position in self.functions().into_iter().flat_map(|it| module.function_range(it)) {
             let instruction = &module.instructions[position];

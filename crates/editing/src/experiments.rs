@@ -29,15 +29,27 @@ pub struct Experiment {
 #[derive(Clone, Debug, Default)]
 pub struct EventSet(Arc<[Range<u32>]>);
 
-/// A shader's id and specialisation, which its replacements keep.
-type ShaderKey = (ObjectId, Vec<(u32, Vec<u8>)>);
+/// Tells one of the program's shaders from the others.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct ShaderKey(ObjectId, u64, String, Vec<(u32, Vec<u8>)>);
+
+impl ShaderKey {
+    pub fn of(shader: &Shader) -> Self {
+        Self(
+            shader.id,
+            shader.hash,
+            shader.entry_point.clone(),
+            shader.specialization.clone(),
+        )
+    }
+}
 
 /// What an experiment does to each of its events.
 pub enum Change {
     Skip,
     /// Only this many draws of an indirect draw or a multi-draw run.
     FirstSubDraws(u32),
-    /// The new shader for each old one.
+    /// The new shader for each of the program's.
     Shader(Stage, FxHashMap<ShaderKey, Arc<Shader>>),
     FlatColor([f32; 4]),
     Wireframe,
@@ -94,13 +106,17 @@ impl Experiment {
         Self::new(0, String::new(), EventSet::new([event.position]), change)
     }
 
-    fn apply(&self, mut setup: Setup) -> Result<Setup> {
+    /// `own` has the program's shaders, in the places of the setup's.
+    fn apply(&self, own: &[Arc<Shader>], mut setup: Setup) -> Result<Setup> {
         match &*self.change {
             Change::Skip | Change::Texture(..) => {}
             Change::Shader(stage, replacements) => {
-                let key = setup.shader(*stage).map(|old| (old.id, old.specialization.clone()));
-                if let Some(new) = key.and_then(|key| replacements.get(&key)) {
-                    return Ok(setup.with_shader(new.clone()));
+                for (own, shader) in own
+                    .iter()
+                    .zip(&mut setup.shaders)
+                    .filter(|(own, _)| own.stage == *stage)
+                {
+                    *shader = replacements.get(&ShaderKey::of(own)).unwrap_or(shader).clone();
                 }
             }
             Change::FlatColor(color) => {
@@ -150,7 +166,8 @@ impl Experiments {
 
     /// What they make of the program's setup at an event.
     pub fn apply(&self, event: &Event, original: Setup) -> Result<Setup> {
-        self.at(event).try_fold(original, |setup, it| it.apply(setup))
+        let own = original.shaders.clone();
+        self.at(event).try_fold(original, |setup, it| it.apply(&own, setup))
     }
 
     /// The parts of each [`Change::Texture`] at an event.

@@ -41,7 +41,7 @@ mod use_run;
 pub use counters::{Counter, QueryKind, QuerySlot};
 pub use driver_counters::DriverCounter;
 pub use editor::Editor;
-pub use experiments::{Change, EventSet, Experiment, Experiments};
+pub use experiments::{Change, EventSet, Experiment, Experiments, ShaderKey};
 pub use measurements::Measurements;
 pub use plan::RunPlan;
 pub use probes::SavedPixel;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use rspirv::spirv::{NonsemanticShaderDebuginfo100Op as DebugOp, Op};
+use rspirv::spirv::{Decoration, NonsemanticShaderDebuginfo100Op as DebugOp, Op, StorageClass};
 
 use crate::includes::{self, directive};
 use crate::{Language, Module, SourceFile};
@@ -18,10 +18,12 @@ pub struct BuildSettings {
     /// The name of the main file.
     pub file_name: Option<String>,
     pub included_files: Vec<SourceFile>,
-    /// The function of HLSL source that became the entry point.
+    /// The function of HLSL or Slang source that became the entry point.
     pub source_function: Option<String>,
     /// Whether the compiler negated the y of positions.
     pub inverts_y: bool,
+    /// Those that give Slang's matrices and blocks the layouts which the module has.
+    pub slang_options: Vec<&'static str>,
 }
 
 impl BuildSettings {
@@ -66,6 +68,7 @@ impl Module {
         match self.source_language()?.as_str() {
             "GLSL" | "ESSL" => Some(Language::Glsl),
             "HLSL" => Some(Language::Hlsl),
+            "Slang" => Some(Language::Slang),
             _ => None,
         }
     }
@@ -75,7 +78,10 @@ impl Module {
         let mut settings = BuildSettings::default();
         self.processes().iter().for_each(|it| settings.take_process(it));
         self.command_lines().for_each(|it| settings.take_command_line(&it));
-        let mut files = self.source_files();
+        if self.compilable_language() == Some(Language::Slang) {
+            settings.slang_options = self.slang_options();
+        }
+        let mut files = self.distinct_source_files();
         if !files.is_empty() {
             settings.file_name = Some(files.remove(includes::main_file(&files)).name);
         }
@@ -85,7 +91,7 @@ impl Module {
 
     /// The embedded source as one text that can be compiled: the main file, and then each included file under a title.
     pub fn source_text(&self) -> Option<String> {
-        let mut files = self.source_files();
+        let mut files = self.distinct_source_files();
         let main = (!files.is_empty()).then(|| files.remove(includes::main_file(&files)))?;
         Some(includes::join(&main, &files))
     }
@@ -118,6 +124,44 @@ impl Module {
             |name: &str| ["defined", "VULKAN"].contains(&name) || name.starts_with("GL_") || name.starts_with("__");
         tested.retain(|name| !is_compilers(name));
         tested.into_iter().map(str::to_owned).collect()
+    }
+
+    /// Slang embeds an imported file under two spellings of its path.
+    fn distinct_source_files(&self) -> Vec<SourceFile> {
+        let mut seen = BTreeSet::new();
+        let mut files = self.source_files();
+        let is_slang = self.compilable_language() == Some(Language::Slang);
+        files.retain(|file| !is_slang || seen.insert(file.text.clone()));
+        files
+    }
+
+    /// Slang's rows are SPIR-V's columns, and it names each type after its layout.
+    fn slang_options(&self) -> Vec<&'static str> {
+        let has = |decoration| {
+            self.all(Op::MemberDecorate)
+                .any(|it| it.operand(2) == decoration as u32)
+        };
+        let is_stored_by_rows = |name: String| name.starts_with("_MatrixStorage") && !name.contains("ColMajor");
+        let is_row_major = (has(Decoration::ColMajor) && !has(Decoration::RowMajor))
+            || self.all(Op::Name).any(|it| is_stored_by_rows(it.string(1)));
+        let classes = [
+            StorageClass::Uniform,
+            StorageClass::PushConstant,
+            StorageClass::StorageBuffer,
+        ]
+        .map(|it| it as u32);
+        let pointers = self.all(Op::TypePointer).filter(|it| classes.contains(&it.operand(0)));
+        let mut names = pointers.filter_map(|it| self.name((it.operand(1), None)));
+        let is_scalar = names.any(|name| name.ends_with("_natural"));
+        let matrices = if is_row_major {
+            "-matrix-layout-row-major"
+        } else {
+            "-matrix-layout-column-major"
+        };
+        [matrices]
+            .into_iter()
+            .chain(is_scalar.then_some("-fvk-use-scalar-layout"))
+            .collect()
     }
 
     fn command_lines(&self) -> impl Iterator<Item = String> {

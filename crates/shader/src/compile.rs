@@ -1,4 +1,4 @@
-//! Compiles GLSL and HLSL with glslang.
+//! Compiles GLSL and HLSL with glslang, and hands Slang to its own compiler.
 //!
 //! This calls glslang's C interface, because the safe wrapper cannot ask for the line numbers and source text that
 //! the debugger shows.
@@ -9,6 +9,7 @@ use std::ffi::{CStr, CString, c_char};
 use glslang_sys as sys;
 
 use crate::includes::Sources;
+use crate::slang::{SlangTarget, compile_slang};
 use crate::{BuildSettings, Diagnostic, Language, Module, ShaderError, Stage};
 
 /// What [`compile`] makes of a source.
@@ -48,14 +49,23 @@ pub fn compile_with(
     options: &CompileOptions<'_>,
     settings: &BuildSettings,
 ) -> Result<Vec<u32>, ShaderError> {
-    let usual_name = if options.language == Language::Glsl {
-        "shader.glsl"
-    } else {
-        "shader.hlsl"
+    let usual_name = match options.language {
+        Language::Glsl => "shader.glsl",
+        Language::Hlsl => "shader.hlsl",
+        Language::Slang => "shader.slang",
     };
     let file_name = settings.file_name.as_deref().filter(|name| !name.is_empty());
     let source = source.trim_start_matches('\u{feff}');
     let sources = Sources::new(file_name.unwrap_or(usual_name), source, &settings.included_files);
+    if options.language == Language::Slang {
+        let target = SlangTarget {
+            stage: options.stage,
+            entry_point: options.entry_point,
+            source_function: options.source_function,
+            minor_version: options.spirv_version[1],
+        };
+        return compile_slang(&sources, &target, settings);
+    }
     let mut settings = settings.clone();
     loop {
         let errors = match run_glslang(&sources, options, &settings) {
@@ -187,7 +197,7 @@ fn describe_input(
     let rules = Messages::SPV_RULES | Messages::VULKAN_RULES | Messages::CASCADING_ERRORS;
     let (language, messages) = match options.language {
         Language::Glsl => (sys::glslang_source_t::GLSL, rules),
-        Language::Hlsl => (
+        Language::Hlsl | Language::Slang => (
             sys::glslang_source_t::HLSL,
             rules | Messages::READ_HLSL | Messages::HLSL_OFFSETS,
         ),

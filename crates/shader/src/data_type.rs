@@ -1,6 +1,7 @@
 //! The types of a shader's data, with their layout in memory.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
+use std::collections::BTreeMap;
 
 use rspirv::spirv::{Decoration, Op};
 use schemars::JsonSchema;
@@ -44,6 +45,9 @@ pub struct DataType {
     pub size: u64,
     #[serde(flatten)]
     pub shape: Shape,
+    /// For an address, the name of the type that it points to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pointee: Option<String>,
 }
 
 /// What a type is made of.
@@ -76,6 +80,24 @@ pub struct Member {
 }
 
 impl DataType {
+    pub(crate) fn new(name: String, size: u64, shape: Shape) -> Self {
+        let pointee = None;
+        Self {
+            name,
+            size,
+            shape,
+            pointee,
+        }
+    }
+
+    /// The name of the type that it points to, or that the elements of an array do.
+    pub fn innermost_pointee(&self) -> Option<&String> {
+        match &self.shape {
+            Shape::Array { element, .. } => element.innermost_pointee(),
+            _ => self.pointee.as_ref(),
+        }
+    }
+
     /// The scalar, vector or matrix that it is, or is an array of.
     pub fn innermost_numeric(&self) -> Option<&Numeric> {
         match &self.shape {
@@ -132,11 +154,11 @@ impl Numeric {
 impl From<Numeric> for DataType {
     fn from(numeric: Numeric) -> Self {
         let last_offset = numeric.offset_of(numeric.rows.saturating_sub(1), numeric.columns.saturating_sub(1));
-        Self {
-            name: numeric.name(),
-            size: last_offset + u64::from(numeric.bits / 8),
-            shape: Shape::Numeric(numeric),
-        }
+        Self::new(
+            numeric.name(),
+            last_offset + u64::from(numeric.bits / 8),
+            Shape::Numeric(numeric),
+        )
     }
 }
 
@@ -182,6 +204,7 @@ impl DataType {
 pub(crate) struct TypeReader<'a> {
     module: &'a Module,
     node_count: Cell<usize>,
+    pointee_names: OnceCell<BTreeMap<Id, String>>,
 }
 
 impl<'a> TypeReader<'a> {
@@ -189,6 +212,7 @@ impl<'a> TypeReader<'a> {
         Self {
             module,
             node_count: Cell::new(0),
+            pointee_names: OnceCell::new(),
         }
     }
 
@@ -203,7 +227,12 @@ impl<'a> TypeReader<'a> {
             return Err(ShaderError::TypesTooLarge(MAX_DEPTH, MAX_NODES));
         }
         if let Some(numeric) = self.module.numeric_type(type_id, owner) {
-            return Ok(numeric.into());
+            let names = || self.pointee_names.get_or_init(|| self.module.pointee_names());
+            let pointee = (numeric.scalar == ScalarKind::Address).then(|| names().get(&type_id).cloned());
+            return Ok(DataType {
+                pointee: pointee.flatten(),
+                ..numeric.into()
+            });
         }
         match self.module.definition(type_id) {
             Some(array) if matches!(array.op, Op::TypeArray | Op::TypeRuntimeArray) => {
@@ -216,11 +245,7 @@ impl<'a> TypeReader<'a> {
                 let name = other
                     .map_or("unknown", |it| it.name().trim_start_matches("Type"))
                     .to_owned();
-                Ok(DataType {
-                    name,
-                    size: 0,
-                    shape: Shape::Opaque,
-                })
+                Ok(DataType::new(name, 0, Shape::Opaque))
             }
         }
     }
@@ -243,15 +268,11 @@ impl<'a> TypeReader<'a> {
             });
         }
         let name = self.module.name((type_id, None)).unwrap_or("struct").to_owned();
-        Ok(DataType {
-            name,
-            size,
-            shape: Shape::Struct { members },
-        })
+        Ok(DataType::new(name, size, Shape::Struct { members }))
     }
 }
 
-fn array_of(element: DataType, length: Option<u64>, stride: Option<u32>) -> DataType {
+pub(crate) fn array_of(element: DataType, length: Option<u64>, stride: Option<u32>) -> DataType {
     let stride = stride.map_or(element.size, u64::from);
     let last = length.and_then(|length| length.checked_sub(1));
     let size = last.map_or(0, |last| last.saturating_mul(stride).saturating_add(element.size));
@@ -262,18 +283,27 @@ fn array_of(element: DataType, length: Option<u64>, stride: Option<u32>) -> Data
         "{base}[{}]{inner_lengths}",
         length.map(|length| length.to_string()).unwrap_or_default()
     );
-    DataType {
+    let element = Box::new(element);
+    DataType::new(
         name,
         size,
-        shape: Shape::Array {
-            element: Box::new(element),
+        Shape::Array {
+            element,
             length,
             stride,
         },
-    }
+    )
 }
 
 impl Module {
+    /// By pointer type.
+    pub(crate) fn pointee_names(&self) -> BTreeMap<Id, String> {
+        self.name_pointees(|type_id| {
+            let plain = self.vector_type(type_id).filter(|it| it.scalar != ScalarKind::Address);
+            plain.map(|it| it.name())
+        })
+    }
+
     pub(crate) fn member_name(&self, struct_type: Id, index: u32) -> String {
         self.name((struct_type, Some(index)))
             .map_or_else(|| format!("_child{index}"), str::to_owned)

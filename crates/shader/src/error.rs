@@ -24,6 +24,12 @@ pub enum ShaderError {
     Compile(Vec<Diagnostic>),
     #[error("cannot instrument the shader: {0}")]
     Instrument(String),
+    #[error(
+        "Slang's compiler is not installed: put slangc on the PATH, or a python3 that has SlangPy (pip install slangpy)"
+    )]
+    NoSlangCompiler,
+    #[error("the layout cannot be read: {0}")]
+    Layout(String),
 }
 
 /// One of the compiler's errors.

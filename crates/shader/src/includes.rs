@@ -111,8 +111,9 @@ impl Sources {
 pub(crate) fn main_file(files: &[SourceFile]) -> usize {
     let mut is_included = vec![false; files.len()];
     for file in files {
-        let names = file.text.lines().filter_map(included_name);
-        for index in names.filter_map(|name| find(files, &file.name, name)) {
+        let included = file.text.lines().filter_map(included_name).map(str::to_owned);
+        let names = included.chain(file.text.lines().filter_map(imported_paths).flatten());
+        for index in names.filter_map(|name| find(files, &file.name, &name)) {
             is_included[index] = true;
         }
     }
@@ -129,6 +130,15 @@ pub(crate) fn directive(line: &str) -> Option<(&str, &str)> {
 fn included_name(line: &str) -> Option<&str> {
     let (_, rest) = directive(line).filter(|(word, _)| *word == "include")?;
     Some(rest.strip_prefix(['"', '<'])?.split_once(['"', '>'])?.0)
+}
+
+/// The files that a line of Slang may import.
+fn imported_paths(line: &str) -> Option<[String; 2]> {
+    let mut words = line.split(';').next()?.split_whitespace();
+    words.find(|word| ["import", "__include"].contains(word))?;
+    let name = words.next()?.trim_matches('"');
+    let path = name.strip_suffix(".slang").unwrap_or(name).replace('.', "/") + ".slang";
+    Some([path.replace('_', "-"), path])
 }
 
 /// Each line, with whether it begins and ends outside a block comment.
@@ -160,7 +170,7 @@ fn find(files: &[SourceFile], includer: &str, name: &str) -> Option<usize> {
 }
 
 /// Without `.` and `..`.
-fn path_parts(path: &str) -> Vec<&str> {
+pub(crate) fn path_parts(path: &str) -> Vec<&str> {
     let mut parts = Vec::new();
     for part in path.split(['/', '\\']) {
         match part {

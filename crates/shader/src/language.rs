@@ -12,10 +12,15 @@ use serde::{Deserialize, Serialize};
 pub enum Language {
     Glsl,
     Hlsl,
+    Slang,
 }
 
 impl fmt::Display for Language {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(if *self == Self::Glsl { "GLSL" } else { "HLSL" })
+        formatter.write_str(match self {
+            Self::Glsl => "GLSL",
+            Self::Hlsl => "HLSL",
+            Self::Slang => "Slang",
+        })
     }
 }

@@ -10,6 +10,7 @@
 //! # Ok::<(), vkreel_shader::ShaderError>(())
 //! ```
 
+mod buffer_layout;
 mod build_settings;
 mod compile;
 mod data_type;
@@ -19,16 +20,20 @@ mod hlsl;
 mod includes;
 mod language;
 mod module;
+mod pointee_names;
+mod print_format;
 mod probe;
 mod reflect;
 mod replacement;
 mod rewrite;
+mod slang;
 mod source;
 mod stage;
 mod translate;
 mod value;
 mod variables;
 
+pub use buffer_layout::{BufferLayout, Packing, Pointee, Pointees};
 pub use build_settings::BuildSettings;
 pub use compile::{CompileOptions, compile, compile_with};
 pub use data_type::{DataType, Member, Numeric, ScalarKind, Shape};
@@ -51,7 +56,7 @@ pub use reflect::{
     SpecializationConstant,
 };
 pub use replacement::compile_with_newer_if_needed;
-pub use rewrite::{InvalidOutputs, OutputCheck};
+pub use rewrite::{AddressRange, AddressTable, AddressTranslation, InvalidOutputs, OutputCheck};
 pub use source::SourceFile;
 pub use stage::Stage;
 pub use value::Value;

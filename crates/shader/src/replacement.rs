@@ -29,9 +29,16 @@ impl EntryPoint<'_> {
             return BuildSettings::default();
         }
         let mut settings = self.module.build_settings();
-        let function = settings.source_function.take().unwrap_or_else(|| self.name.clone());
+        let function = settings.source_function.take().unwrap_or_else(|| {
+            // Slang calls every entry point `main`, unless it is told otherwise.
+            let own = self
+                .module
+                .name((self.function, None))
+                .filter(|_| language == Language::Slang);
+            own.unwrap_or(&self.name).to_owned()
+        });
         let is_named = text.lines().flat_map(identifiers).any(|word| word == function);
-        settings.source_function = (language == Language::Hlsl && is_named).then_some(function);
+        settings.source_function = (language != Language::Glsl && is_named).then_some(function);
         settings
     }
 
@@ -55,7 +62,7 @@ impl EntryPoint<'_> {
         };
         match compare() {
             Ok(difference) => difference.map(|it| format!("Compiled again, it is not the same shader: {it}.")),
-            Err(ShaderError::Compile(errors)) => Some(format!("glslang cannot compile it: {}", errors.first()?)),
+            Err(ShaderError::Compile(errors)) => Some(format!("It does not compile: {}", errors.first()?)),
             Err(other) => Some(other.to_string()),
         }
     }
@@ -72,7 +79,11 @@ pub fn compile_with_newer_if_needed(
         ..*options
     };
     match compile_with(text, options, settings) {
-        Err(_) if options.spirv_version < newer.spirv_version => compile_with(text, &newer, settings),
+        Err(ShaderError::Compile(_))
+            if options.spirv_version < newer.spirv_version && options.language != Language::Slang =>
+        {
+            compile_with(text, &newer, settings)
+        }
         result => result,
     }
 }

@@ -88,10 +88,13 @@ impl Module {
             return self.to_words();
         };
         let mut added = Vec::new();
+        let mut waiting = Vec::from_iter(files);
         for name in self.all(Op::String).filter(|it| it.result != first.operand(2)) {
-            let Some(file) = files.iter().find(|file| file.name == name.string(0)) else {
+            let Some(index) = waiting.iter().position(|file| file.name == name.string(0)) else {
                 continue;
             };
+            let file = waiting[index];
+            waiting.retain(|other| other.name != file.name);
             let mut start = (Op::Source, vec![first.operand(0), first.operand(1), name.result]);
             let mut rest = file.text.as_str();
             while !rest.is_empty() {
@@ -100,7 +103,7 @@ impl Module {
                 (start, rest) = ((Op::SourceContinued, Vec::new()), after);
             }
         }
-        let is_source = |it: &Instruction| matches!(it.op, Op::Source | Op::SourceContinued);
+        let is_source = |it: &Instruction| matches!(it.op, Op::Source | Op::SourceContinued | Op::String);
         let place = self.instructions.iter().rposition(is_source).map_or(0, |last| last + 1);
         self.instructions.splice(place..place, added);
         self.to_words()

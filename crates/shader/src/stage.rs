@@ -67,6 +67,11 @@ impl Stage {
         1 << self as u32
     }
 
+    /// Whether it is a stage of a ray tracing pipeline.
+    pub fn traces_rays(self) -> bool {
+        self >= Self::RayGeneration
+    }
+
     /// As JSON spells it.
     pub fn name(self) -> &'static str {
         NAMES[self as usize].1[0]

@@ -24,6 +24,7 @@ impl EntryPoint<'_> {
         self.check_references().map_err(failed)?;
         let source = match language {
             Language::Glsl => self.to_glsl(),
+            Language::Slang => return Err(failed("vkreel only compiles it".to_owned())),
             Language::Hlsl => {
                 let reflection = self.reflect()?;
                 let as_words = |_| {

@@ -28,9 +28,31 @@ pub struct Variable {
     /// An array's full length, of which a limit or the end of the bytes may leave fewer elements.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub length: Option<u64>,
+    /// For a pointer or an array of them, the name of the type that it points to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pointee: Option<String>,
+    /// For one address: its buffer's name and its offset, as in `materials+64`, or else `null` or `no buffer`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub points_to: Option<String>,
 }
 
 impl DataType {
+    /// Decodes a value at each of these offsets, with at most `element_limit` elements of each array.
+    pub fn decode_each(
+        &self,
+        bytes: &[u8],
+        places: impl Iterator<Item = (String, u64)>,
+        element_limit: u64,
+    ) -> Vec<Variable> {
+        let mut decoder = Decoder {
+            bytes,
+            element_limit,
+            values_left: MAX_VALUES,
+        };
+        let decode = |(name, offset)| (decoder.values_left > 0).then(|| decoder.variable(name, self, offset));
+        places.map_while(decode).collect()
+    }
+
     /// Decodes the members of a block, with at most `element_limit` elements of each array.
     pub fn decode_members(&self, bytes: &[u8], element_limit: u64) -> Vec<Variable> {
         let whole = Decoder {
@@ -60,6 +82,7 @@ impl Decoder<'_> {
             name,
             type_name: data_type.name.clone(),
             offset,
+            pointee: data_type.innermost_pointee().cloned(),
             ..Default::default()
         };
         match &data_type.shape {

@@ -4,6 +4,7 @@ mod contents;
 mod errors;
 mod explain;
 mod extensions;
+mod pointers;
 mod state;
 
 use std::sync::Arc;
@@ -28,6 +29,11 @@ impl Inspected {
     pub fn within(sandbox: Sandbox, program: &str) -> Option<Self> {
         require_validation_layer();
         sandbox.capture("", program).unless_unsupported()?;
+        Some(Self::open(sandbox))
+    }
+
+    /// The last frame of the capture that the sandbox has.
+    pub fn open(sandbox: Sandbox) -> Self {
         let options = InspectOptions {
             worker: Some(vec![VKREEL.into()]),
             replay: GpuOptions {
@@ -39,7 +45,7 @@ impl Inspected {
             .unwrap()
             .frame(None)
             .unwrap();
-        Some(Self { sandbox, frame })
+        Self { sandbox, frame }
     }
 
     #[track_caller]

@@ -26,6 +26,7 @@ mod state_changes;
 mod statistics;
 mod texels;
 mod texture_data;
+mod unused_memory;
 
 pub use action_details::*;
 pub use action_table::*;
@@ -53,6 +54,7 @@ pub use state_changes::*;
 pub use statistics::*;
 pub use texels::*;
 pub use texture_data::*;
+pub use unused_memory::*;
 
 pub use crate::explain::*;
 pub use crate::pointers::{Pointer, Pointers};

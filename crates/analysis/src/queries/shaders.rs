@@ -5,12 +5,13 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vkreel_codec::ids::{BufferId, EventId, ObjectId};
-use vkreel_shader::{Language, Reflection, Stage, Variable};
+use vkreel_shader::{BufferLayout, DataType, Language, Pointee, Reflection, Stage, Variable};
 
 use super::bindings::{DEFAULT_ELEMENT_LIMIT, Listing, constant_buffers, declared_elements, uniform_blocks};
 use super::{ConstantBuffer, ConstantSource};
 use crate::lookups::NameFilter;
 use crate::model::{BindPoint, EventState, Shader};
+use crate::pointers::{PointerFinder, Pointers};
 use crate::{Blob, GpuUse, Inspector, Query, QueryError, Result};
 
 /// The shader that a query's arguments name. Without a stage, it is the event's only shader.
@@ -111,7 +112,7 @@ impl Query for DisassembleShader {
         };
         let obstacle = match language {
             Some(language) => entry.why_not_editable(&disassembly, language),
-            None => Some("vkreel compiles only GLSL and HLSL.".to_owned()),
+            None => Some("vkreel compiles only GLSL, HLSL and Slang.".to_owned()),
         };
         let unrecorded = Some(module.unrecorded_macros()).filter(|names| target == Source && !names.is_empty());
         let caution = unrecorded.map(|names| {
@@ -170,6 +171,8 @@ pub struct ShaderReflection {
     pub reflection: Reflection,
     /// The slots that `get_cbuffer_contents` takes.
     pub constant_blocks: Vec<ConstantBuffer>,
+    /// For each of the `resources` that is a block, in its place: the `layout` with which `get_buffer_data` reads it.
+    pub block_layouts: Vec<Option<String>>,
 }
 
 impl Query for GetShaderReflection {
@@ -187,7 +190,17 @@ impl Query for GetShaderReflection {
         let shader = chosen_shader(&state, self.stage.as_deref().or(usual.map(Stage::name)), self.index)?;
         let reflection = shader.reflection()?.clone();
         let constant_blocks = constant_buffers(&state, &shader, Listing::bound(DEFAULT_ELEMENT_LIMIT))?;
+        let pointees = shader.module()?.pointees()?;
+        let layout_of = |block: &DataType| {
+            let (data_type, stride) = (block.clone(), None);
+            BufferLayout::text_of(&Pointee { data_type, stride }, &pointees)
+        };
         Ok(ShaderReflection {
+            block_layouts: reflection
+                .resources
+                .iter()
+                .map(|it| it.block.as_ref().map(layout_of))
+                .collect(),
             event_id: state.event.id,
             resource_id: shader.id,
             reflection,
@@ -232,6 +245,8 @@ pub struct ConstantValues {
     pub filter: Option<String>,
     pub variable_count: usize,
     pub variables: Vec<Variable>,
+    #[serde(flatten)]
+    pub pointers: Pointers,
     /// Says so if the block is larger than what is bound or pushed.
     pub note: Option<String>,
 }
@@ -298,7 +313,10 @@ impl Query for GetCbufferContents {
         };
         let filter = NameFilter::new(&self.filter);
         variables.retain_mut(|variable| keep_matching(variable, &filter));
+        let mut finder = PointerFinder::new(frame.model()?, &state.event);
+        finder.variables(&mut variables);
         Ok(ConstantValues {
+            pointers: finder.finish(|| Ok(shader.module()?.pointees()?))?,
             event_id: state.event.id,
             stage: shader.stage,
             cbuffer_index: self.slot,
@@ -335,8 +353,7 @@ fn specialization_variables(reflection: &Reflection) -> Vec<Variable> {
         rows: 1,
         columns: 1,
         value: Some(constant.value.clone()),
-        members: Vec::new(),
-        length: None,
+        ..Variable::default()
     });
     variables.collect()
 }

@@ -10,10 +10,14 @@ use crate::Blob;
 #[serde(rename_all = "lowercase")]
 pub enum ElementType {
     Uint8,
+    Uint16,
     Uint32,
     Uint64,
+    Int8,
+    Int16,
     Int32,
     Int64,
+    Float16,
     Float32,
     Float64,
 }
@@ -43,13 +47,24 @@ macro_rules! elements {
             pub fn numbers(&self) -> Vec<f64> {
                 match self.dtype {
                     $(ElementType::$name => self.elements::<$type>().map(|element| element as f64).collect(),)*
+                    ElementType::Float16 => self.elements().map(|bits| half::f16::from_bits(bits).to_f64()).collect(),
+                }
+            }
+        }
+
+        impl ElementType {
+            /// In bytes.
+            pub fn size(self) -> usize {
+                match self {
+                    $(Self::$name => size_of::<$type>(),)*
+                    Self::Float16 => size_of::<half::f16>(),
                 }
             }
         }
     };
 }
 
-elements!(u8: Uint8, u32: Uint32, u64: Uint64, i32: Int32, i64: Int64, f32: Float32, f64: Float64);
+elements!(u8: Uint8, u16: Uint16, u32: Uint32, u64: Uint64, i8: Int8, i16: Int16, i32: Int32, i64: Int64, f32: Float32, f64: Float64);
 
 impl Array {
     /// `shape` multiplies to the number of elements.

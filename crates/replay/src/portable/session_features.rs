@@ -64,6 +64,7 @@ pub(crate) unsafe fn enable_probe_features(
     type Interlock = vk::PhysicalDeviceFragmentShaderInterlockFeaturesEXT;
     type Layouts = vk::PhysicalDeviceSeparateDepthStencilLayoutsFeatures;
     const HOST_MEMORY: &std::ffi::CStr = c"VK_EXT_external_memory_host";
+    const NON_SEMANTIC: &std::ffi::CStr = c"VK_KHR_shader_non_semantic_info";
     const INTERLOCK: &std::ffi::CStr = c"VK_EXT_fragment_shader_interlock";
     // SAFETY: The info and its chain are in the arena.
     unsafe {
@@ -76,6 +77,10 @@ pub(crate) unsafe fn enable_probe_features(
         let imports_pages = properties.device_type == vk::PhysicalDeviceType::CPU && offers(HOST_MEMORY);
         if imports_pages {
             enable_extensions(info, &[HOST_MEMORY], arena);
+        }
+        // An edit may print.
+        if offers(NON_SEMANTIC) {
+            enable_extensions(info, &[NON_SEMANTIC], arena);
         }
         let pixel_interlock = offers(INTERLOCK)
             && offered_as::<Interlock>(vulkan, physical, arena).fragment_shader_pixel_interlock != vk::FALSE;

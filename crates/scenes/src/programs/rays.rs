@@ -47,7 +47,7 @@ impl Structure {
     }
 
     /// Builds a new structure from one geometry of `count` primitives, or updates an `earlier` one.
-    unsafe fn build(
+    pub unsafe fn build(
         gpu: &Gpu,
         earlier: Option<Self>,
         geometry_type: vk::GeometryTypeKHR,
@@ -98,7 +98,7 @@ impl Structure {
     }
 
     /// Replaces the structure with a compacted copy.
-    unsafe fn compact(self, gpu: &Gpu) -> Result<Self> {
+    pub unsafe fn compact(self, gpu: &Gpu) -> Result<Self> {
         let kind = vk::QueryType::ACCELERATION_STRUCTURE_COMPACTED_SIZE_KHR;
         let pool = gpu.query_pool(kind, 1)?;
         let mut size = 0u64;
@@ -126,8 +126,8 @@ fn input<T: bytemuck::Pod>(gpu: &Gpu, data: &[T]) -> Result<vk::DeviceOrHostAddr
     })
 }
 
-/// Builds a box that no ray meets, or updates an `earlier` one.
-unsafe fn unit_box(gpu: &Gpu, earlier: Option<Structure>) -> Result<Structure> {
+/// Builds a box from 0 to 1, or updates an `earlier` one.
+pub(super) unsafe fn unit_box(gpu: &Gpu, earlier: Option<Structure>) -> Result<Structure> {
     let corners = input(gpu, &[[0f32; 3], [1.0; 3]])?;
     let aabbs = vk::AccelerationStructureGeometryAabbsDataKHR::builder()
         .data(corners)
@@ -147,7 +147,13 @@ unsafe fn unit_box(gpu: &Gpu, earlier: Option<Structure>) -> Result<Structure> {
 /// A unit square that has outlived the structure from which it was compacted: its address, and a way to refit it.
 /// Unless it `is_refitted`, that does nothing and the square has outlived its vertices too.
 pub(super) unsafe fn unit_square(gpu: &Gpu, is_refitted: bool) -> Result<(u64, impl Fn() -> Result<()>)> {
-    let corners = [0u8, 1, 2, 2, 1, 3].map(|corner| [corner & 1, corner >> 1, 0].map(f32::from));
+    bent_square(gpu, is_refitted, 0.0)
+}
+
+/// As [`unit_square`], with its last corner at this depth.
+unsafe fn bent_square(gpu: &Gpu, is_refitted: bool, depth: f32) -> Result<(u64, impl Fn() -> Result<()>)> {
+    let mut corners = [0u8, 1, 2, 2, 1, 3].map(|corner| [corner & 1, corner >> 1, 0].map(f32::from));
+    corners[5][2] = depth;
     let vertices = gpu.device_buffer("square.vertices", BUILD_INPUT, &corners)?;
     let mut triangles = vk::AccelerationStructureGeometryTrianglesDataKHR::builder()
         .vertex_format(Format::R32G32B32_SFLOAT)
@@ -186,7 +192,8 @@ pub(super) unsafe fn unit_square(gpu: &Gpu, is_refitted: bool) -> Result<(u64, i
 }
 
 /// Each frame moves the square by updating the scene, records `trace`, and expects `[miss, hit]` in the output.
-/// With `--refit true` it first updates the square, which then has indices and a transform, and a box.
+/// With `--refit true` it first updates the square, which then has indices and a transform, and a box. `--ahead N` puts
+/// it where it is N frames later. `--mask N` and `--bend DEPTH` change its instance and its last corner, and no hit.
 unsafe fn trace_frames(
     gpu: &Gpu,
     args: &Args,
@@ -195,7 +202,7 @@ unsafe fn trace_frames(
     trace: impl Fn(Commands<'_>, u32) -> Result<()>,
 ) -> Result<()> {
     let is_refitted = args.value("refit", false)?;
-    let ((square, refit), mut unmet) = (unit_square(gpu, is_refitted)?, None);
+    let ((square, refit), mut unmet) = (bent_square(gpu, is_refitted, args.value("bend", 0.0)?)?, None);
     let instance = gpu.host_buffer("instance", BUILD_INPUT, &[0u8; 64])?;
     let output = word_buffer(gpu, "output", Memory::Host)?;
     let set = gpu.allocate_set(pipeline.set_layout, &BINDINGS.map(|kind| (kind, 1)))?;
@@ -207,14 +214,18 @@ unsafe fn trace_frames(
         .build();
     let mut scene = None;
     for frame in args.frames()? {
-        let place = Rectangle::moving(frame, WHITE);
+        let place = Rectangle::moving(frame + args.value("ahead", 0)?, WHITE);
         let [left, top, width, height] = place.bounds;
         gpu.write(
             &instance,
             0,
             &[[width, 0.0, 0.0, left], [0.0, height, 0.0, top], [0.0, 0.0, 1.0, 0.0]],
         )?;
-        gpu.write(&instance, 48, &[u64::from(0xff << 24 | CUSTOM_INDEX), square])?;
+        gpu.write(
+            &instance,
+            48,
+            &[u64::from(args.value("mask", 0xffu32)? << 24 | CUSTOM_INDEX), square],
+        )?;
         let geometry = vk::AccelerationStructureGeometryDataKHR { instances };
         refit()?;
         unmet = is_refitted.then(|| unit_box(gpu, unmet)).transpose()?;
@@ -262,9 +273,9 @@ pub unsafe fn ray_query(args: &Args) -> Result<()> {
 
 /// Traces with a ray pipeline, whose miss and hit shaders each read a value from the binding table. The table is in
 /// device memory. A pipeline that is destroyed first uses up group handles, and a compute pipeline stays bound across
-/// the trace. With `--indirect true`, the trace finds its size and its tables in a buffer.
+/// the trace. With `--indirect true`, the trace finds its size and its tables in a buffer. `--hit-value N` is the hit's value.
 pub unsafe fn ray_pipeline(args: &Args) -> Result<()> {
-    const RECORD_VALUES: [u32; 3] = [0, 5, 1000];
+    let record_values = [0, 5, args.value("hit-value", 1000u32)?];
     let features = vk::PhysicalDeviceRayTracingPipelineFeaturesKHR::builder().ray_tracing_pipeline(true);
     let mut needs = needs();
     let is_indirect = args.value("indirect", false)?;
@@ -319,7 +330,7 @@ pub unsafe fn ray_pipeline(args: &Args) -> Result<()> {
         .properties::<vk::PhysicalDeviceRayTracingPipelinePropertiesKHR>()
         .shader_group_handle_size as usize;
     let mut records = [[0u8; ALIGNMENT as usize]; 3];
-    for ((group, record), value) in (0..).zip(&mut records).zip(RECORD_VALUES) {
+    for ((group, record), value) in (0..).zip(&mut records).zip(record_values) {
         gpu.get_ray_tracing_shader_group_handles_khr(handle, group, 1, &mut record[..handle_size])?;
         record[handle_size..][..4].copy_from_slice(&value.to_le_bytes());
     }
@@ -341,7 +352,7 @@ pub unsafe fn ray_pipeline(args: &Args) -> Result<()> {
         &gpu,
         args,
         &pipeline,
-        [RECORD_VALUES[1], RECORD_VALUES[2] + CUSTOM_INDEX],
+        [record_values[1], record_values[2] + CUSTOM_INDEX],
         |commands, frame| {
             commands.bind(&transform.pipeline, &[transform.set]);
             match launch {

@@ -172,6 +172,10 @@ impl Instrumenter<'_> {
             }
             self.editor.insert_before(position);
             // This code goes before the next instruction.
+            if instruction.op == Op::ReportIntersectionKHR {
+                // What waited has been copied, and lavapipe lets the any-hit shader's arrays overwrite it.
+                (0..schedule.records.len()).for_each(|index| self.emit_blank(index));
+            }
             if matches!(self.detail, Detail::Reads { .. })
                 && let Some((read, words)) = PlannedRead::emit(&mut self.editor, instruction)
             {

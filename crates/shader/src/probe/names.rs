@@ -59,6 +59,11 @@ impl<'a> Names<'a> {
 
     /// The expression that a pointer stands for.
     pub fn path(&self, pointer: Id) -> Vec<PathPart> {
+        self.path_within(pointer, MAX_CHAINS)
+    }
+
+    /// Follows that many addresses back to the variable that they were loaded from.
+    fn path_within(&self, pointer: Id, loads: usize) -> Vec<PathPart> {
         let module = self.module;
         let mut root = pointer;
         let mut indices = Vec::new();
@@ -73,7 +78,11 @@ impl<'a> Names<'a> {
         // The members of a block that has no instance name stand alone.
         let is_nameless_block =
             self.of(root).is_none() && !indices.is_empty() && module.name((type_id, Some(0))).is_some();
-        let mut parts = if is_nameless_block {
+        let load = module.defined_as(root, Op::Load);
+        let mut parts = if let Some(load) = load.filter(|_| loads > 0 && !indices.is_empty() && self.of(root).is_none())
+        {
+            self.path_within(load.operand(0), loads - 1)
+        } else if is_nameless_block {
             Vec::new()
         } else {
             vec![PathPart::Text(self.variable(root))]

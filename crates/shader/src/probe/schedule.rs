@@ -9,6 +9,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use rspirv::spirv::Op;
 
+use super::calls::is_milestone;
 use super::layout::{ENTRY_WORDS, EntryRange, HEADER_WORDS};
 use super::steps::{PlannedStep, StepPlanner};
 use super::words::logged_words;
@@ -90,7 +91,9 @@ impl Schedule {
                 .map_or(0, |label| label.result);
             let outermost = inherited.get(&function).copied().unwrap_or(first_block);
             for (position, instruction) in module.function_range(function).zip(body) {
-                let step = planner.visit(instruction);
+                let mut step = planner.visit(instruction);
+                // It has no value to wait for, and nothing may run after it.
+                waiting.extend(step.take_if(|_| is_milestone(instruction)));
                 block = if instruction.op == Op::Label {
                     instruction.result
                 } else {
@@ -216,5 +219,6 @@ fn leaves_block(instruction: &Instruction) -> bool {
     let is_merge = matches!(instruction.op, SelectionMerge | LoopMerge);
     let is_branch = matches!(instruction.op, Branch | BranchConditional | Switch | FunctionCall);
     let is_exit = matches!(instruction.op, Return | ReturnValue | Unreachable);
-    is_merge || is_branch || is_exit || instruction.is_discard()
+    let is_handover = is_milestone(instruction) || instruction.op == ReportIntersectionKHR;
+    is_merge || is_branch || is_exit || is_handover || instruction.is_discard()
 }

@@ -33,6 +33,7 @@ pub struct Selection {
     pub origin_location: Option<u32>,
     /// There are several draws, but the device lacks `shaderDrawParameters`, so none is passed on.
     pub lacks_draw_index: bool,
+    /// As `gl_GlobalInvocationID`, or as `gl_LaunchIDEXT`.
     pub global_id: Option<[u32; 3]>,
     /// Makes a fragment shader run once a sample, so that its position is that of `sample`. The device needs
     /// `sampleRateShading`.
@@ -48,6 +49,30 @@ pub struct Selection {
     /// Numbers the fragments of a pixel in the order of their primitives. The device needs
     /// `fragmentShaderPixelInterlock`.
     pub is_ordered: bool,
+    /// As `gl_InvocationID`, in a tessellation control or geometry shader.
+    pub invocation: Option<u32>,
+    pub vertex_tags: Option<VertexTags>,
+    /// The vertices of the patch that a tessellation shader is given.
+    pub patch_size: u32,
+    /// Of a mesh shader.
+    pub workgroup: Option<[u32; 3]>,
+    /// The task shader is one from [`crate::EntryPoint::with_task_tag`], so that `task_workgroup` and `draw_index` apply
+    /// to its mesh shader.
+    pub has_task_tags: bool,
+    pub task_workgroup: Option<[u32; 3]>,
+    /// Of the rays and the calls of a ray generation shader, the one whose shaders log, from 0.
+    pub ray: Option<u32>,
+    /// Shaders with different numbers can share a log.
+    pub shader_number: u32,
+}
+
+/// Picks an invocation by what [`crate::EntryPoint::with_vertex_tags`] has made the earlier stages pass on.
+#[derive(Clone, Copy, Debug)]
+pub struct VertexTags {
+    pub location: u32,
+    /// The tags of a geometry shader's first vertices. In the first place, that of the first vertex of a tessellation
+    /// control shader's patch, or that of the vertex which a tessellation evaluation shader outputs.
+    pub wanted: [[u32; 4]; 3],
 }
 
 /// What tells one of a draw's fragments at a pixel from the others. A member that is not needed for that is `None`.
@@ -90,6 +115,12 @@ pub struct Identity {
     pub viewport: Option<u32>,
     pub position_hash: Option<u32>,
     pub input_hash: Option<u32>,
+    /// As [`Selection::global_id`].
+    pub global_id: Option<[u32; 3]>,
+    pub invocation: Option<u32>,
+    /// Of the hit that a ray's shader is run for. Its instance is in `instance_index`.
+    pub geometry_index: Option<u32>,
+    pub hit_t: Option<f32>,
 }
 
 /// A value that is logged, and the words that it must have.
@@ -123,11 +154,14 @@ impl Selection {
         let if_wanted = |built_in, wanted: Option<u32>| wanted.and(logged(built_in, wanted));
         let view = if_wanted(BuiltIn::ViewIndex, self.view);
         let primitive = logged(BuiltIn::PrimitiveId, self.primitive);
+        let draw = if_wanted(BuiltIn::DrawIndex, self.draw_index);
+        let [global_id, launch_id] = [BuiltIn::GlobalInvocationId, BuiltIn::LaunchIdKHR]
+            .map(|built_in| Some(Key::new(built_in, self.global_id.map(Vec::from))));
         let keys = match stage {
             Stage::Vertex => vec![
                 logged(BuiltIn::VertexIndex, self.vertex_index),
                 logged(BuiltIn::InstanceIndex, self.instance_index),
-                if_wanted(BuiltIn::DrawIndex, self.draw_index),
+                draw,
                 view,
             ],
             Stage::Fragment => vec![
@@ -147,15 +181,26 @@ impl Selection {
                 passed_on(BuiltIn::DrawIndex, self.draw_index).filter(|_| !self.lacks_draw_index),
                 view,
             ],
-            Stage::Compute => vec![Some(Key::new(
-                BuiltIn::GlobalInvocationId,
-                self.global_id.map(Vec::from),
-            ))],
-            other => {
-                return Err(ShaderError::Instrument(format!(
-                    "{other} shaders cannot log their values"
-                )));
+            Stage::TessellationControl | Stage::Geometry => {
+                vec![primitive, logged(BuiltIn::InvocationId, self.invocation)]
             }
+            Stage::TessellationEvaluation => vec![primitive],
+            Stage::Compute => vec![global_id],
+            Stage::Task => vec![global_id, draw],
+            Stage::Mesh => vec![
+                global_id,
+                self.workgroup.map(|it| Key::new(BuiltIn::WorkgroupId, Some(it.into()))),
+                draw.filter(|_| !self.has_task_tags),
+                view,
+            ],
+            Stage::RayGeneration | Stage::Miss | Stage::Callable => vec![launch_id],
+            Stage::AnyHit | Stage::ClosestHit | Stage::Intersection => vec![
+                launch_id,
+                any(BuiltIn::InstanceId),
+                any(BuiltIn::RayGeometryIndexKHR),
+                any(BuiltIn::PrimitiveId),
+                any(BuiltIn::RayTmaxKHR).filter(|_| stage != Stage::Intersection),
+            ],
         };
         Ok(keys.into_iter().flatten().collect())
     }
@@ -178,7 +223,8 @@ impl Key {
     fn scalar_and_count(&self) -> (ScalarKind, u32) {
         match self.built_in() {
             Some(BuiltIn::FragCoord) => (ScalarKind::Float, 4),
-            Some(BuiltIn::GlobalInvocationId) => (ScalarKind::Uint, 3),
+            Some(BuiltIn::GlobalInvocationId | BuiltIn::WorkgroupId | BuiltIn::LaunchIdKHR) => (ScalarKind::Uint, 3),
+            Some(BuiltIn::RayTmaxKHR) => (ScalarKind::Float, 1),
             Some(BuiltIn::FrontFacing) => (ScalarKind::Bool, 1),
             _ => (ScalarKind::Uint, 1),
         }
@@ -245,11 +291,7 @@ impl Key {
             let shifted = editor.emit_uint(Op::ShiftRightLogical, &[words[0], sample]);
             (words, wanted) = (vec![editor.emit_uint(Op::BitwiseAnd, &[shifted, one])], vec![1]);
         }
-        let test = |(word, wanted)| {
-            let wanted = editor.uint(wanted);
-            editor.emit_bool(Op::IEqual, &[word, wanted])
-        };
-        words.into_iter().zip(wanted).map(test).collect()
+        editor.emit_equalities(words.into_iter().zip(wanted))
     }
 }
 
@@ -262,6 +304,7 @@ impl Editor<'_> {
                 Some(("SPV_KHR_shader_draw_parameters", [1, 3])),
             ),
             BuiltIn::ViewIndex => self.require(Capability::MultiView, Some(("SPV_KHR_multiview", [1, 3]))),
+            BuiltIn::PrimitiveId if self.entry.stage != Stage::Fragment => {}
             BuiltIn::PrimitiveId | BuiltIn::Layer => self.require(Capability::Geometry, None),
             BuiltIn::ViewportIndex => self.require(Capability::MultiViewport, None),
             BuiltIn::SampleId => self.require(Capability::SampleRateShading, None),
@@ -291,7 +334,11 @@ impl Identity {
                 BuiltIn::SampleMask => identity.coverage = Some(own[0]),
                 BuiltIn::PrimitiveId => identity.primitive = Some(own[0]),
                 BuiltIn::VertexIndex => identity.vertex_index = Some(own[0]),
-                BuiltIn::InstanceIndex => identity.instance_index = Some(own[0]),
+                BuiltIn::GlobalInvocationId | BuiltIn::LaunchIdKHR => identity.global_id = own.try_into().ok(),
+                BuiltIn::InvocationId => identity.invocation = Some(own[0]),
+                BuiltIn::RayGeometryIndexKHR => identity.geometry_index = Some(own[0]),
+                BuiltIn::RayTmaxKHR => identity.hit_t = Some(float(0)),
+                BuiltIn::InstanceIndex | BuiltIn::InstanceId => identity.instance_index = Some(own[0]),
                 BuiltIn::DrawIndex => identity.draw_index = Some(own[0]),
                 _ => {}
             }

@@ -7,6 +7,7 @@ use rspirv::spirv::{NonsemanticShaderDebuginfo100Op as DebugOp, Op, StorageClass
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::calls::is_milestone;
 use super::names::{Names, PathPart};
 use super::words::{is_loggable, take_value};
 use crate::data_type::TypeReader;
@@ -32,8 +33,14 @@ pub struct Step {
     pub is_assignment: bool,
     #[serde(rename = "type")]
     pub type_name: Option<String>,
-    /// Null for an image or sampler.
+    /// Null for an image or a sampler, and for an instruction that gives no value, such as `TraceRayKHR`.
     pub value: Option<Value>,
+    /// For a pointer, the name of the type that it points to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pointee: Option<String>,
+    /// For an address: its buffer's name and its offset, as in `materials+64`, or else `null` or `no buffer`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub points_to: Option<String>,
 }
 
 impl Step {
@@ -140,21 +147,25 @@ impl<'a> StepPlanner<'a> {
         }
         let data_type = self.loggable_type(value);
         let type_name = data_type.as_ref().map(|data_type| data_type.name.clone());
+        let pointee = data_type.as_ref().and_then(|data_type| data_type.pointee.clone());
         // An image has no value, but the slot of an array that it was taken from is worth a step.
         logged.extend(data_type.map(|data_type| (value, data_type)));
-        if logged.is_empty() {
+        if logged.is_empty() && !is_milestone(instruction) {
             return None;
         }
+        let (file, line) = self.file_and_line();
         let template = Step {
             operation: self.module.operation_name(instruction).to_owned(),
             instruction: self.disassembler.assignment(instruction) + &self.disassembler.operation(instruction),
             function: self.function.clone(),
-            file: self.source_line.and_then(|(file, _)| self.module.string(file)),
-            line: self.source_line.map(|(_, line)| line),
+            file,
+            line,
             variable: None,
             is_assignment: instruction.op != Op::Load && !is_temporary,
             type_name,
             value: None,
+            pointee,
+            points_to: None,
         };
         Some(PlannedStep { template, path, logged })
     }
@@ -184,7 +195,13 @@ impl<'a> StepPlanner<'a> {
         }
     }
 
-    fn follow_source(&mut self, instruction: &Instruction) {
+    /// Of the last instruction that it has seen.
+    pub fn file_and_line(&self) -> (Option<String>, Option<u32>) {
+        let (file, line) = self.source_line.unzip();
+        (file.and_then(|file| self.module.string(file)), line)
+    }
+
+    pub fn follow_source(&mut self, instruction: &Instruction) {
         let module = self.module;
         self.source_line = match (instruction.op, module.debug_op(instruction)) {
             (Op::Function, _) => {

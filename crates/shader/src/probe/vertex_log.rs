@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rspirv::spirv::{BuiltIn, Op};
 
 use super::layout::{ENTRY_BYTES, ENTRY_WORDS, HEADER_WORDS};
-use super::vertex_tags::SELECTED;
+use super::vertex_tags::tag_of_vertex;
 use super::writer::{LogWriter, Priority};
 use super::{LogBuffer, Selection, VertexOutput};
 use crate::module::{Id, Instruction};
@@ -56,13 +56,16 @@ pub struct VertexLog {
 impl VertexLog {
     /// The vertex of a vertex shader that has this `gl_VertexIndex`.
     pub fn vertex(&self, index: u32) -> Option<&[Value]> {
-        self.vertices.get(&[0, index | SELECTED, index, 0]).map(Vec::as_slice)
+        self.vertices.get(&tag_of_vertex(index)).map(Vec::as_slice)
     }
 }
 
 /// One invocation of a geometry shader.
 #[derive(Clone, Debug, Default)]
 pub struct GeometryRun {
+    /// As `gl_PrimitiveIDIn` and `gl_InvocationID`.
+    pub primitive: u32,
+    pub invocation: u32,
     /// The vertices of its input primitive.
     pub corners: Vec<VertexKey>,
     /// The vertices that it emitted, with `None` where it ended a strip.
@@ -219,9 +222,8 @@ impl VertexLayout {
     /// Decodes the contents of the log buffer after the shader has run.
     pub fn decode(&self, buffer: &[u8]) -> VertexLog {
         let words = Vec::from_iter(buffer.as_chunks().0.iter().copied().map(u32::from_le_bytes));
-        let entry_count = words.first().copied().unwrap_or(0);
         let mut log = VertexLog {
-            needed_bytes: (u64::from(entry_count) + 1) * ENTRY_BYTES,
+            needed_bytes: LogBuffer::needed_bytes(buffer),
             ..VertexLog::default()
         };
         // By invocation: its start, and its other records by their sequence numbers.
@@ -257,7 +259,12 @@ impl VertexLayout {
             let [patch, ..] = *corners.first()?;
             Some((
                 (patch, primitive, corners.clone(), invocation),
-                GeometryRun { corners, emitted },
+                GeometryRun {
+                    primitive,
+                    invocation,
+                    corners,
+                    emitted,
+                },
             ))
         });
         log.runs = BTreeMap::from_iter(in_order).into_values().collect();

@@ -22,16 +22,24 @@ pub struct VertexOutput {
     /// The type of each element.
     pub numeric: Numeric,
     pub stream: u32,
-    variable: Id,
+    /// In a mesh shader.
+    pub(super) is_per_primitive: bool,
+    pub(super) variable: Id,
     element_type: Id,
-    /// The indices that lead from the variable to each element.
-    elements: Vec<Vec<u32>>,
+    /// The indices that lead to each element from the variable or, in a mesh shader, from one vertex of it.
+    pub(super) elements: Vec<Vec<u32>>,
 }
 
 impl VertexOutput {
     /// The scalars in all its elements.
     pub fn scalar_count(&self) -> usize {
         self.elements.len() * (self.numeric.rows * self.numeric.columns) as usize
+    }
+
+    /// Whether it holds the vertices of each of a mesh shader's primitives.
+    pub fn is_indices(&self) -> bool {
+        let name = self.built_in.as_deref().unwrap_or_default();
+        name.starts_with("Primitive") && name.ends_with("IndicesEXT")
     }
 
     pub(super) fn word_count(&self) -> usize {
@@ -142,6 +150,12 @@ impl EntryPoint<'_> {
         {
             let (variable, member) = element.source;
             let declared_type = module.pointee_of(variable);
+            let vertex_type = module.array_element(declared_type).filter(|_| element.is_per_vertex);
+            let declared_type = vertex_type.unwrap_or(declared_type);
+            let is_per_primitive = [(declared_type, member), (variable, None)]
+                .into_iter()
+                .any(|target| module.has_decoration(target, Decoration::PerPrimitiveEXT))
+                || (element.built_in.as_deref()).is_some_and(|name| name.starts_with("Primitive"));
             let stream_of = |target| module.decoration(target, Decoration::Stream);
             let stream = stream_of((declared_type, member)).or(stream_of((variable, None)));
             let whole = Part {
@@ -163,6 +177,7 @@ impl EntryPoint<'_> {
                         built_in: element.built_in.clone(),
                         numeric: *numeric,
                         stream: stream.unwrap_or(0),
+                        is_per_primitive,
                         variable,
                         element_type: first.type_id,
                         elements: elements.into_iter().map(|it| it.path).collect(),

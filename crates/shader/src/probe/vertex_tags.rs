@@ -7,6 +7,7 @@
 use rspirv::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
 
 use super::Selection;
+use super::selection::VertexTags;
 use crate::module::Id;
 use crate::rewrite::Editor;
 use crate::{EntryPoint, Module, ScalarKind, ShaderError, Stage};
@@ -15,6 +16,11 @@ use crate::{EntryPoint, Module, ScalarKind, ShaderError, Stage};
 pub(super) const SELECTED: u32 = 1 << 31;
 /// The length that compilers give the inputs of tessellation shaders.
 pub(super) const MAX_PATCH_VERTICES: u32 = 32;
+
+/// The tag that the vertex shader gives a selected vertex with this `gl_VertexIndex`.
+pub fn tag_of_vertex(index: u32) -> [u32; 4] {
+    [0, index | SELECTED, index, 0]
+}
 
 impl Module {
     /// A geometry shader `main` that takes triangles or lines and emits nothing. Logging it tells how they are joined.
@@ -54,13 +60,19 @@ impl EntryPoint<'_> {
         Ok(editor.finish(main))
     }
 
-    /// Of a patch, or of one run of a geometry shader.
+    /// Of a patch, or of one run of a geometry shader. Either tessellation shader may declare it.
+    pub fn declared_output_vertices(&self) -> Option<u32> {
+        let mut modes = self.execution_modes();
+        modes
+            .find(|(mode, _)| *mode == ExecutionMode::OutputVertices)?
+            .1
+            .first()
+            .copied()
+    }
+
     pub(super) fn max_output_vertices(&self) -> Option<u32> {
-        let declared = self
-            .execution_modes()
-            .find(|(mode, _)| *mode == ExecutionMode::OutputVertices);
         let usual = (self.stage == Stage::TessellationControl).then_some(MAX_PATCH_VERTICES);
-        declared.and_then(|(_, operands)| operands.first().copied()).or(usual)
+        self.declared_output_vertices().or(usual)
     }
 
     /// Of the primitives that a geometry shader takes.
@@ -109,6 +121,32 @@ impl Editor<'_> {
         })
     }
 
+    /// Emits the conditions that a selected invocation of a tessellation or geometry shader meets.
+    pub(super) fn emit_tag_tests(&mut self, selection: &Selection) -> Result<Vec<Id>, ShaderError> {
+        let Some(VertexTags { location, wanted }) = selection.vertex_tags else {
+            return Ok(Vec::new());
+        };
+        let count = self.entry.input_vertex_count();
+        let own = match self.entry.stage {
+            Stage::Geometry => self.emit_input_tags(location, count, count),
+            _ => vec![self.emit_own_tag(selection, location)?],
+        };
+        let pairs = own
+            .into_iter()
+            .zip(wanted)
+            .flat_map(|(own, wanted)| own.into_iter().zip(wanted));
+        Ok(self.emit_equalities(pairs))
+    }
+
+    /// Emits whether each word has its value.
+    pub(super) fn emit_equalities(&mut self, pairs: impl Iterator<Item = (Id, u32)>) -> Vec<Id> {
+        let test = |(word, wanted)| {
+            let wanted = self.uint(wanted);
+            self.emit_bool(Op::IEqual, &[word, wanted])
+        };
+        pairs.map(test).collect()
+    }
+
     /// Declares `length` tags as an input, and emits the first `count`.
     pub(super) fn emit_input_tags(&mut self, location: u32, length: u32, count: u32) -> Vec<[Id; 4]> {
         let inputs = self.tag_variable(StorageClass::Input, location, Some(length));
@@ -129,7 +167,7 @@ impl Editor<'_> {
         words
     }
 
-    fn tag_type(&mut self) -> Id {
+    pub(super) fn tag_type(&mut self) -> Id {
         self.vector_type(ScalarKind::Uint, 32, 4)
     }
 

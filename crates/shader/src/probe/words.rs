@@ -21,7 +21,7 @@ pub(super) fn logged_words(module: &Module, data_type: &DataType) -> usize {
     word_count(module, data_type, true).unwrap_or(0) as usize
 }
 
-fn word_count(module: &Module, data_type: &DataType, is_outermost: bool) -> Option<u64> {
+pub(super) fn word_count(module: &Module, data_type: &DataType, is_outermost: bool) -> Option<u64> {
     match &data_type.shape {
         Shape::Numeric(numeric) => {
             // A module that may only store narrow numbers can widen a vector of them, but not take anything apart.

@@ -7,7 +7,7 @@
 use rspirv::spirv::{LoopControl, MemoryAccess, Op, StorageClass};
 
 use super::layout::{
-    ENTRY_BYTES, ENTRY_COUNTER, ENTRY_WORDS, EntryRange, INVOCATION_COUNTER, LogBuffer, entry_capacity,
+    ENTRY_BYTES, ENTRY_COUNTER, ENTRY_WORDS, EntryRange, INVOCATION_COUNTER, LogBuffer, RAY_COUNTER, entry_capacity,
 };
 use crate::ScalarKind;
 use crate::module::{Id, Instruction};
@@ -77,16 +77,15 @@ impl LogWriter {
             Priority::Essential => u32::MAX,
         };
         let count = places.iter().map(|place| place.entries.len() as u32).sum();
-        let [zero, count, limit, capacity, ceiling] =
-            [0, count, limit, self.capacity, u32::MAX / 2].map(|value| editor.uint(value));
+        let [count, limit, capacity, ceiling] =
+            [count, limit, self.capacity, u32::MAX / 2].map(|value| editor.uint(value));
         let used_before = editor.emit_uint(Op::Load, &[self.used_entries]);
         let sum = editor.emit_uint(Op::IAdd, &[used_before, count]);
         let has_room_to_count = editor.emit_bool(Op::ULessThan, &[sum, ceiling]);
         let used = editor.emit_uint(Op::Select, &[has_room_to_count, sum, ceiling]);
         editor.statement(Op::Store, &[self.used_entries, used]);
-        let selected = editor.emit_uint(Op::Load, &[self.is_selected]);
         let conditions = [
-            editor.emit_bool(Op::INotEqual, &[selected, zero]),
+            self.emit_is_selected(editor),
             editor.emit_bool(Op::ULessThanEqual, &[used, limit]),
         ];
         let should_log = editor.emit_bool(Op::LogicalAnd, &conditions);
@@ -172,6 +171,50 @@ impl LogWriter {
         editor.statement(Op::Store, &[self.used_entries, zero]);
         editor.statement(Op::Store, &[self.sequence, zero]);
         is_selected
+    }
+
+    fn emit_is_selected(&self, editor: &mut Editor<'_>) -> Id {
+        let operands = [editor.emit_uint(Op::Load, &[self.is_selected]), editor.uint(0)];
+        editor.emit_bool(Op::INotEqual, &operands)
+    }
+
+    /// Follows [`Self::emit_start`] in a shader that a ray runs. All such invocations have one limit between them, and
+    /// one that starts beyond it, or for another than the wanted ray, does not log. Gives whether it does.
+    pub fn emit_start_for_ray(&self, editor: &mut Editor<'_>, ray: Option<u32>) -> Id {
+        let is_selected = self.emit_is_selected(editor);
+        editor.when(is_selected, |editor| {
+            let log = editor.pointer_to(self.block_type, self.address);
+            let [zero, one, limit] = [0, 1, self.step_entry_limit].map(|value| editor.uint(value));
+            let [used, rays] = [ENTRY_COUNTER, RAY_COUNTER].map(|counter| {
+                let counter = editor.uint(counter);
+                editor.atomic_add(log, &[counter], zero)
+            });
+            editor.statement(Op::Store, &[self.used_entries, used]);
+            let mut conditions = editor.emit_equalities(ray.map(|ray| (rays, ray.wrapping_add(1))).into_iter());
+            conditions.push(editor.emit_bool(Op::ULessThan, &[used, limit]));
+            let logs = editor.emit_all(&conditions);
+            let flag = editor.emit_uint(Op::Select, &[logs, one, zero]);
+            editor.statement(Op::Store, &[self.is_selected, flag]);
+        });
+        self.emit_is_selected(editor)
+    }
+
+    /// Defines a function that adds 1 to a word of the header, in an invocation that logs.
+    pub fn define_counting(&self, editor: &mut Editor<'_>, counter: u32) -> Id {
+        let function = editor.begin_function();
+        let is_selected = self.emit_is_selected(editor);
+        editor.when(is_selected, |editor| {
+            let log = editor.pointer_to(self.block_type, self.address);
+            let [counter, one] = [counter, 1].map(|value| editor.uint(value));
+            editor.atomic_add(log, &[counter], one);
+        });
+        editor.end_function();
+        function
+    }
+
+    /// Emits the number of the last record of steps.
+    pub fn emit_sequence_number(&self, editor: &mut Editor<'_>) -> Id {
+        editor.emit_uint(Op::Load, &[self.sequence])
     }
 
     /// Gives an invocation that logs the next number.

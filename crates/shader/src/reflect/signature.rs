@@ -28,6 +28,9 @@ pub struct SignatureElement {
     /// The variable, and the member of it if it is a block.
     #[serde(skip)]
     pub(crate) source: IdOrMember,
+    /// The variable is an array, with an element for each vertex or, in a mesh shader, each primitive.
+    #[serde(skip)]
+    pub(crate) is_per_vertex: bool,
 }
 
 impl Reflector<'_> {
@@ -61,13 +64,15 @@ impl Reflector<'_> {
         let data_type = self.types.read(type_id)?;
         let mut location = module.decoration((variable, None), Decoration::Location);
         let Shape::Struct { members } = data_type.shape else {
-            elements.push(self.element((variable, None), (variable, None), location, data_type));
+            let element = elements.push_mut(self.element((variable, None), (variable, None), location, data_type));
+            element.is_per_vertex = vertex_type.is_some();
             return Ok(());
         };
         for (index, member) in (0..).zip(members) {
             let target = (type_id, Some(index));
             location = module.decoration(target, Decoration::Location).or(location);
             let mut element = self.element((variable, Some(index)), target, location, member.data_type);
+            element.is_per_vertex = vertex_type.is_some();
             element.is_used = self
                 .usage
                 .uses_member(variable, usize::from(vertex_type.is_some()), index);
@@ -81,7 +86,12 @@ impl Reflector<'_> {
     }
 
     fn is_per_vertex(&self, variable: Id, class: StorageClass) -> bool {
-        let is_patch = self.module.has_decoration((variable, None), Decoration::Patch);
+        let built_in = self.module.decoration((variable, None), Decoration::BuiltIn);
+        let is_level = matches!(
+            built_in.and_then(BuiltIn::from_u32),
+            Some(BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner)
+        );
+        let is_patch = is_level || self.module.has_decoration((variable, None), Decoration::Patch);
         match (self.entry.stage, class) {
             (Stage::TessellationControl, _) | (Stage::TessellationEvaluation, StorageClass::Input) => !is_patch,
             (Stage::Geometry, StorageClass::Input) | (Stage::Mesh, StorageClass::Output) => true,
@@ -113,6 +123,7 @@ impl Reflector<'_> {
             is_flat: decoration(Decoration::Flat).is_some(),
             is_used: self.usage.referenced.contains(&source.0),
             source,
+            is_per_vertex: false,
         }
     }
 }

@@ -6,8 +6,10 @@ extern crate vkreel_test_harness;
 
 mod damaged;
 mod editing;
+mod layouts;
 mod reflection;
 mod rewriting;
+mod stages;
 mod text;
 mod vertices;
 

@@ -35,6 +35,14 @@ const EVERY_FIELD: Selection = Selection {
     position_hash: Some(7),
     input_hash: Some(8),
     is_ordered: true,
+    invocation: Some(1),
+    vertex_tags: None,
+    patch_size: 3,
+    workgroup: Some([1, 2, 3]),
+    has_task_tags: false,
+    task_workgroup: Some([1, 2, 3]),
+    ray: Some(2),
+    shader_number: 9,
 };
 
 fn assert_rewrites_are_valid(module: &Module) {
@@ -43,7 +51,12 @@ fn assert_rewrites_are_valid(module: &Module) {
         assert_valid(&entry.with_origin(20, true));
     }
     if matches!(entry.stage, Stage::Geometry | Stage::TessellationEvaluation) {
-        return;
+        let wanted = [[1, 2, 3, 4]; 3];
+        let tagged = Selection {
+            vertex_tags: Some(vkreel_shader::VertexTags { location: 20, wanted }),
+            ..EVERY_FIELD
+        };
+        return assert_valid(&entry.instrument(&tagged, STEPS, BUFFER).unwrap().words);
     }
     assert_valid(
         &entry

@@ -103,3 +103,40 @@ fn arrays_of_blocks_list_every_element() {
         .find(|it| it["name"] == "parts");
     assert_has(parts.unwrap(), json!({"is_truncated": true, "bindings": [{}, {}]}));
 }
+
+#[test]
+fn slang_is_compiled_where_its_compiler_is_installed() {
+    let frame = Inspected::of("debugged-shaders --frames 1").unwrap();
+    let [dispatch, ..] = frame.work::<3>();
+    let source = "import sums;\nRWStructuredBuffer<int> results;\n[shader(\"compute\")] [numthreads(4, 1, 1)]\n\
+                  void run(uint3 id: SV_DispatchThreadID) {\n    results[id.x] = twice(id.x);\n    \
+                  printf(\"%d\", results[id.x]);\n}\n\
+                  // Included file: sums.slang\nint twice(int number) { return 2 * number; }\n";
+    let wrong = json!({"stage": "compute", "language": "slang", "source": source.replace("2 * number", "2 * numb")});
+    let checked = match frame.frame.call("check_shader", wrong.clone()) {
+        Err(error) if error.to_string().contains("put slangc on the PATH") => skip_rest("Slang is not installed"),
+        _ => frame.ask("check_shader", wrong),
+    };
+    assert_has(&checked["errors"][0], json!({"line": 9}));
+    frame.ask(
+        "add_experiment",
+        json!({"kind": "shader", "event_ids": [dispatch], "language": "slang", "source": source}),
+    );
+    let results = frame.ask(
+        "get_buffer_data",
+        json!({"resource_id": "results", "dtype": "int32", "shape": [4]}),
+    );
+    assert_eq!(numbers(&results["values"]), [0.0, 2.0, 4.0, 6.0]);
+    let prints = frame.ask("list_shader_prints", json!({"invocation": [3]}));
+    assert_has(
+        &prints["events"][0]["messages"],
+        json!([{"text": "6", "file": "shader.slang", "line": 6}]),
+    );
+    let trace = frame.ask("debug_compute", json!({"event_id": dispatch}));
+    assert!(
+        each(&trace["source_files"], "name")
+            .as_array()
+            .unwrap()
+            .contains(&json!("sums.slang"))
+    );
+}

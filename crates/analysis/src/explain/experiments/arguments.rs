@@ -30,15 +30,15 @@ pub struct AddExperiment {
     pub kind: ExperimentKind,
     #[serde(flatten)]
     pub events: EventChoice,
-    /// For `shader`: the stage to replace; by default fragment, or compute at a dispatch.
+    /// For `shader`: the stage to replace; by default fragment, compute at a dispatch, or ray generation at a launch.
     pub stage: Option<String>,
-    /// For `shader`: GLSL or HLSL text. It gets the macros and the included files that the old module records.
+    /// For `shader`: GLSL, HLSL or Slang text. It gets the macros and the included files that the old module records.
     pub source: Option<String>,
-    /// For `shader`: the language of `source`; GLSL by default.
+    /// For `shader`: the language of `source`; GLSL by default, or Slang for a text without `#version` in the place of Slang.
     pub language: Option<Language>,
     /// For `shader`: a SPIR-V module, in place of `source`.
     pub spirv: Option<Blob>,
-    /// For `shader`: the function that is the entry point of HLSL or SPIR-V; `main` by default.
+    /// For `shader`: the function that is the entry point of HLSL, Slang or SPIR-V; `main` by default.
     pub entry_point: Option<String>,
     /// For `shader`: also change every other event that uses the same module and entry point.
     #[serde(default)]
@@ -55,4 +55,6 @@ pub struct AddExperiment {
     pub image: Option<Blob>,
     /// For `state`: the parts of `get_pipeline_state` to change, as in `{"rasterizer": {"cull_mode": "NONE"}}`.
     pub state: Option<Value>,
+    /// For `shader`: which of a ray tracing pipeline's shaders of this stage, from 0.
+    pub index: Option<u32>,
 }

@@ -148,7 +148,8 @@ impl AddExperiment {
         let is_shaded = |action: &Action| action.is_draw() || action.flags.has(ActionFlag::Dispatch);
         let (is_subject, wanted): (fn(&Action) -> bool, _) = match self.kind {
             Kind::Skip => (does_work, "does work"),
-            Kind::Shader | Kind::SmallTextures | Kind::Texture => (is_shaded, "is a draw or a dispatch"),
+            Kind::Shader => (Action::runs_shaders, "is a draw, a dispatch or a ray launch"),
+            Kind::SmallTextures | Kind::Texture => (is_shaded, "is a draw or a dispatch"),
             Kind::FlatColor | Kind::Wireframe | Kind::State => (Action::is_draw, "is a draw"),
         };
         let model = frame.model()?;

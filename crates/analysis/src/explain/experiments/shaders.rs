@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vkreel_codec::Arena;
 use vkreel_codec::ids::EventId;
-use vkreel_editing::{Change, Setup};
+use vkreel_editing::{Change, Setup, ShaderKey};
 use vkreel_schema::args;
 use vkreel_shader::{
     BuildSettings, CompileOptions, Diagnostic, Language, Module, ShaderError, Stage, compile_with_newer_if_needed,
@@ -16,22 +16,25 @@ use vkreel_shader::{
 
 use super::AddExperiment;
 use crate::explain::interface::mismatches;
-use crate::model::{Action, BindPoint, EventState, Shader};
+use crate::model::{Action, ActionFlag, BindPoint, EventState, Shader};
+use crate::queries::chosen_shader;
 use crate::{Blob, GpuUse, Inspector, Query, QueryError, Result};
 
-/// Compiles GLSL or HLSL, and gives the errors by line.
+/// Compiles GLSL, HLSL or Slang, and gives the errors by line.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct CheckShader {
     /// The shader's text.
     pub source: String,
     /// Such as `vertex`, `fragment` (or `pixel`) or `compute`.
     pub stage: String,
-    /// GLSL by default.
+    /// GLSL by default, or Slang for a text without `#version` in the place of Slang.
     pub language: Option<Language>,
-    /// The function that is the entry point of HLSL; `main` by default.
+    /// The function that is the entry point of HLSL or Slang; `main` by default.
     pub entry_point: Option<String>,
     /// An event whose shader of this stage the text is an edit of. It gets that module's macros and included files.
     pub event_id: Option<EventId>,
+    /// Which of that event's shaders of this stage, if it is a ray launch, from 0.
+    pub index: Option<u32>,
 }
 
 /// The outcome of compiling a shader's text.
@@ -49,9 +52,8 @@ impl Query for CheckShader {
     type Output = CheckedShader;
 
     fn run(&self, frame: &Inspector) -> Result<CheckedShader> {
-        let stage = self.stage.parse()?;
         let build = match self.event_id {
-            Some(id) => self.build_like(&*frame.state(Some(id))?.shader(stage)?),
+            Some(id) => self.build_like(&*chosen_shader(&frame.state(Some(id))?, Some(&self.stage), self.index)?),
             None => Build::default(),
         };
         let (spirv, errors) = match self.compile(&build) {
@@ -71,12 +73,15 @@ impl Query for CheckShader {
 #[derive(Default, PartialEq)]
 struct Build {
     minor_version: u8,
+    is_slang: bool,
     settings: BuildSettings,
 }
 
 impl CheckShader {
-    fn language(&self) -> Language {
-        self.language.unwrap_or(Language::Glsl)
+    fn language(&self, replaces_slang: bool) -> Language {
+        let is_slang = replaces_slang && !self.source.contains("#version");
+        self.language
+            .unwrap_or(if is_slang { Language::Slang } else { Language::Glsl })
     }
 
     /// A shader that the capture holds no SPIR-V for can be replaced too.
@@ -84,9 +89,11 @@ impl CheckShader {
         let recorded = || {
             let module = old.module().ok()?;
             let entry = module.entry_point(&old.entry_point, old.stage).ok()?;
+            let is_slang = module.compilable_language() == Some(Language::Slang);
             Some(Build {
+                is_slang,
                 minor_version: module.version()[1],
-                settings: entry.settings_for(&self.source, self.language()),
+                settings: entry.settings_for(&self.source, self.language(is_slang)),
             })
         };
         recorded().unwrap_or_default()
@@ -97,7 +104,7 @@ impl CheckShader {
         let options = CompileOptions {
             source_function: function.map_or("main", String::as_str),
             spirv_version: [1, build.minor_version],
-            ..CompileOptions::new(self.language(), self.stage.parse()?)
+            ..CompileOptions::new(self.language(build.is_slang), self.stage.parse()?)
         };
         compile_with_newer_if_needed(&self.source, &options, &build.settings)
     }
@@ -121,6 +128,7 @@ impl NewCode {
                     language: given.language,
                     entry_point: given.entry_point.clone(),
                     event_id: None,
+                    index: None,
                 };
                 Ok(Self::Text(text, Vec::new()))
             }
@@ -169,20 +177,30 @@ pub(super) fn replacement<'a>(
     let model = frame.model()?;
     let usual = if actions.iter().any(|action| action.is_draw()) {
         Stage::Fragment
+    } else if actions.iter().all(|action| action.flags.has(ActionFlag::DispatchRay)) {
+        Stage::RayGeneration
     } else {
         Stage::Compute
     };
     let stage = given.stage.as_deref().map_or(Ok(usual), str::parse)?;
-    let old_shader = |action: &Action| {
+    let old_shaders = |action: &Action| {
         let state = model
             .state(&action.event)
             .ok()
-            .filter(|state| state.bind_point() == Some(BindPoint::of(stage)))?;
-        state.shader(stage).ok()
+            .filter(|state| state.bind_point() == Some(BindPoint::of(stage)));
+        let mut shaders = state.and_then(|state| state.shaders().ok()).unwrap_or_default();
+        shaders.retain(|shader| shader.stage == stage);
+        shaders
     };
-    let identity = |shader: Arc<Shader>| (shader.id, shader.entry_point.clone());
-    let chosen: FxHashSet<_> = actions.iter().filter_map(|it| old_shader(it)).map(identity).collect();
+    let index = given.index.unwrap_or(0) as usize;
+    let identity = |shader: &Arc<Shader>| (shader.id, shader.hash, shader.entry_point.clone());
+    let chosen: FxHashSet<_> = actions
+        .iter()
+        .filter_map(|it| old_shaders(it).get(index).map(identity))
+        .collect();
     if chosen.is_empty() {
+        let most = actions.iter().map(|it| old_shaders(it).len() as u64).max().unwrap_or(0);
+        QueryError::check_index("index", index as u32, if most == 0 { u64::MAX } else { most })?;
         return Err(QueryError::bad_argument(
             "stage",
             stage,
@@ -192,23 +210,27 @@ pub(super) fn replacement<'a>(
     if given.everywhere {
         *actions = model.actions().iter().filter(|action| action.runs_shaders()).collect();
     }
-    actions.retain(|action| old_shader(action).is_some_and(|shader| chosen.contains(&identity(shader))));
+    let replaced = |action: &Action| {
+        let all = (0..).zip(old_shaders(action));
+        let own = all.filter(|(place, old)| (given.everywhere || *place == index) && chosen.contains(&identity(old)));
+        Vec::from_iter(own.map(|(_, old)| old))
+    };
+    actions.retain(|action| !replaced(action).is_empty());
 
     let mut code = NewCode::of(given, stage)?;
     let mut replacements = FxHashMap::default();
     let mut checked = FxHashSet::default();
     for action in actions.iter() {
         let state = model.state(&action.event)?;
-        let old = state.shader(stage)?;
-        let new = match replacements.entry((old.id, old.specialization.clone())) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(place) => place.insert(code.in_place_of(&old)?),
-        };
-        if checked.insert((
-            state.pipeline(BindPoint::of(stage))?.map(|pipeline| pipeline.id),
-            old.id,
-        )) {
-            check_fit(&state, &frame.setup(&action.event)?, new)?;
+        let pipeline = state.pipeline(BindPoint::of(stage))?.map(|pipeline| pipeline.id);
+        for old in replaced(action) {
+            let new = match replacements.entry(ShaderKey::of(&old)) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(place) => place.insert(code.in_place_of(&old)?),
+            };
+            if checked.insert((pipeline, identity(&old))) {
+                check_fit(&state, &frame.setup(&action.event)?, new)?;
+            }
         }
     }
     Ok((

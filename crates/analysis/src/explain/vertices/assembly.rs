@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use vkreel_editing::Setup;
-use vkreel_shader::{Module, Stage, VertexLayout};
+use vkreel_shader::{Module, Stage};
 use vulkanalia::vk::PrimitiveTopology as Topology;
 
 use super::logging::VertexLogger;
@@ -40,16 +40,21 @@ impl Assembled {
 
 impl VertexLogger<'_> {
     /// `ids` has the `gl_VertexIndex` at each place in the draw.
-    pub fn after_vertex_shader(&self, setup: &Setup, ids: &[Option<u32>], notes: &mut Vec<String>) -> Result<Table> {
+    pub(super) fn after_vertex_shader(
+        &self,
+        setup: &Setup,
+        ids: &[Option<u32>],
+        notes: &mut Vec<String>,
+    ) -> Result<Table> {
         let (layout, log) = self.log(setup, Stage::Vertex, notes)?;
-        note_left_out(&layout, notes);
+        note_left_out(&layout.left_out, notes);
         let rows = ids.iter().map(|id| log.vertex((*id)?).map(<[_]>::to_vec));
         Ok(Table::of_outputs(&layout.outputs, rows.collect()))
     }
 
-    pub fn after_geometry_shader(&self, setup: &Setup, notes: &mut Vec<String>) -> Result<Assembled> {
+    pub(super) fn after_geometry_shader(&self, setup: &Setup, notes: &mut Vec<String>) -> Result<Assembled> {
         let (layout, log) = self.log(setup, Stage::Geometry, notes)?;
-        note_left_out(&layout, notes);
+        note_left_out(&layout.left_out, notes);
         let (mut rows, mut indices) = (Vec::new(), Vec::new());
         for emitted in log
             .runs
@@ -75,9 +80,9 @@ impl VertexLogger<'_> {
 
     /// Each patch has its distinct vertices. How the tessellator joins them is up to the GPU, so a geometry shader is
     /// added to see it.
-    pub fn after_tessellation(&self, setup: &Setup, notes: &mut Vec<String>) -> Result<Assembled> {
+    pub(super) fn after_tessellation(&self, setup: &Setup, notes: &mut Vec<String>) -> Result<Assembled> {
         let (layout, log) = self.log(setup, Stage::TessellationEvaluation, notes)?;
-        note_left_out(&layout, notes);
+        note_left_out(&layout.left_out, notes);
         let stages = [Stage::TessellationControl, Stage::TessellationEvaluation];
         let topology = if has_mode(setup, &stages, "PointMode")? {
             Topology::POINT_LIST
@@ -120,7 +125,7 @@ fn has_mode(setup: &Setup, stages: &[Stage], mode: &str) -> Result<bool> {
     Ok(false)
 }
 
-fn note_left_out(layout: &VertexLayout, notes: &mut Vec<String>) {
+pub(super) fn note_left_out(names: &[String], notes: &mut Vec<String>) {
     let note = |name| format!("'{name}' is left out: the module cannot compute with its 16-bit numbers.");
-    notes.extend(layout.left_out.iter().map(note));
+    notes.extend(names.iter().map(note));
 }

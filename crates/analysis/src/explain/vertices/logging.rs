@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use vkreel_editing::{RunPlan, Setup};
-use vkreel_shader::{LogBuffer, Selection, SignatureElement, Stage, VertexChoice, VertexLayout, VertexLog};
+use vkreel_editing::{RunPlan, RunStep, Setup};
+use vkreel_shader::{
+    EntryPoint, LogBuffer, Selection, ShaderError, SignatureElement, Stage, VertexChoice, VertexLayout, VertexLog,
+};
 
 use crate::explain::add_notes;
 use crate::explain::interface::free_location;
@@ -21,7 +23,7 @@ const STAGES: [Stage; 4] = [
 ];
 
 /// Logs one instance of a draw.
-pub(super) struct VertexLogger<'a> {
+pub(in crate::explain) struct VertexLogger<'a> {
     pub frame: &'a Inspector,
     pub event: Event,
     pub selection: Selection,
@@ -33,7 +35,6 @@ pub(super) struct VertexLogger<'a> {
 impl VertexLogger<'_> {
     /// `setup` is the draw's, perhaps with a stage added.
     pub fn log(&self, setup: &Setup, stage: Stage, notes: &mut Vec<String>) -> Result<(VertexLayout, VertexLog)> {
-        self.frame.check_runs(&self.event)?;
         let choice = VertexChoice {
             selection: self.selection,
             tag_location: if stage == Stage::Vertex {
@@ -43,64 +44,89 @@ impl VertexLogger<'_> {
             },
             stream: self.stream,
         };
-        let mut tagged = setup.clone();
-        let earlier = STAGES.into_iter().take_while(|it| *it != stage);
-        for shader in earlier.filter_map(|stage| setup.shader(stage)) {
-            let module = shader.module()?;
-            let entry = module.entry_point(&shader.entry_point, shader.stage)?;
-            let words = entry.with_vertex_tags(&choice.selection, choice.tag_location)?;
-            tagged = tagged.with_shader(Arc::new(shader.with_words(&words)));
-        }
-        let shader = setup.needed_shader(stage)?;
-        let (_, layout) = with_log(shader, &choice, LogBuffer { address: 0, size: 0 })?;
-        let mut needed = layout.bytes_for_vertices(self.vertex_count);
-        loop {
-            if needed > MAX_LOG_BYTES {
-                return Err(QueryError::Unavailable(format!(
-                    "the draw's vertices take {needed} bytes, and the limit is {MAX_LOG_BYTES}"
-                )));
+        let tagged = with_tags(setup.clone(), stage, &choice.selection, choice.tag_location)?;
+        let with_log = |buffer| {
+            rewritten(setup.needed_shader(stage)?, |entry| {
+                entry.with_vertex_log(&choice, buffer)
+            })
+        };
+        let (_, layout) = with_log(LogBuffer { address: 0, size: 0 })?;
+        let expected = layout.bytes_for_vertices(self.vertex_count);
+        let log = run_until_it_fits(self.frame, &self.event, expected, notes, |step, buffer| {
+            let lacks = |feature| Err(QueryError::Unavailable(format!("the GPU lacks {feature}")));
+            step.check_vertex_logging(&self.selection)?;
+            if stage == Stage::Geometry && step.features().geometry_shader == 0 {
+                return lacks("geometryShader");
+            } else if stage == Stage::Geometry
+                && choice.selection.view.is_some()
+                && !step.probe_features().multiview_geometry
+            {
+                return lacks("multiviewGeometryShader");
             }
-            // Sizes come in steps, since each size is another shader to compile.
-            let size = needed.next_power_of_two().max(1 << 20);
-            let plan = RunPlan {
-                scratch_bytes: size,
-                ..RunPlan::at([self.event])
-            };
-            let (devices, measured) = self.frame.run("logging a draw's vertices", &plan, |step, _| {
-                let lacks = |feature| Err(QueryError::Unavailable(format!("the GPU lacks {feature}")));
-                step.check_vertex_logging(&self.selection)?;
-                if stage == Stage::Geometry && step.features().geometry_shader == 0 {
-                    return lacks("geometryShader");
-                } else if stage == Stage::Geometry
-                    && choice.selection.view.is_some()
-                    && !step.probe_features().multiview_geometry
-                {
-                    return lacks("multiviewGeometryShader");
-                }
-                let address = step.scratch_address()?;
-                let (logging, _) = with_log(shader, &choice, LogBuffer { address, size })?;
-                step.run_as(&tagged.clone().with_shader(logging))?;
-                Ok(step.device_id())
-            })?;
-            let log = layout.decode(devices.first().map_or(&[], |device| measured.scratch(*device)));
-            if log.needed_bytes <= size {
-                add_notes(notes, measured.notes);
-                return Ok((layout, log));
-            }
-            needed = log.needed_bytes;
-        }
+            Ok(tagged.clone().with_shader(with_log(buffer)?.0))
+        })?;
+        let log = layout.decode(&log);
+        Ok((layout, log))
     }
 }
 
-fn with_log(shader: &Shader, choice: &VertexChoice, buffer: LogBuffer) -> Result<(Arc<Shader>, VertexLayout)> {
-    let module = shader.module()?;
-    let entry = module.entry_point(&shader.entry_point, shader.stage)?;
-    let (words, layout) = entry.with_vertex_log(choice, buffer)?;
-    Ok((Arc::new(shader.with_words(&words)), layout))
+/// Gives the log of a draw that has run with the setup from `logging`.
+pub(super) fn run_until_it_fits(
+    frame: &Inspector,
+    event: &Event,
+    mut needed: u64,
+    notes: &mut Vec<String>,
+    mut logging: impl FnMut(&mut RunStep, LogBuffer) -> Result<Setup>,
+) -> Result<Vec<u8>> {
+    frame.check_runs(event)?;
+    while needed <= MAX_LOG_BYTES {
+        // Sizes come in steps, since each size is another shader to compile.
+        let size = needed.next_power_of_two().max(1 << 20);
+        let plan = RunPlan {
+            scratch_bytes: size,
+            ..RunPlan::at([*event])
+        };
+        let (devices, mut measured) = frame.run("logging a draw's vertices", &plan, |step, _| {
+            let address = step.scratch_address()?;
+            let setup = logging(step, LogBuffer { address, size })?;
+            step.run_as(&setup).map(|()| step.device_id())
+        })?;
+        add_notes(notes, std::mem::take(&mut measured.notes));
+        let log = devices.first().map_or(&[][..], |device| measured.scratch(*device));
+        needed = LogBuffer::needed_bytes(log);
+        if needed <= size {
+            return Ok(log[..log.len().min(needed as usize)].to_vec());
+        }
+    }
+    Err(QueryError::Unavailable(format!(
+        "the draw's vertices take {needed} bytes, and the limit is {MAX_LOG_BYTES}"
+    )))
+}
+
+pub(super) fn rewritten<T>(
+    shader: &Shader,
+    rewrite: impl FnOnce(&EntryPoint) -> Result<(Vec<u32>, T), ShaderError>,
+) -> Result<(Arc<Shader>, T)> {
+    let (words, extra) = rewrite(&shader.module()?.entry_point(&shader.entry_point, shader.stage)?)?;
+    Ok((Arc::new(shader.with_words(&words)), extra))
+}
+
+/// The same setup, whose shaders before `stage` tell it what it needs to find the selected invocations.
+pub(in crate::explain) fn with_tags(setup: Setup, stage: Stage, selection: &Selection, location: u32) -> Result<Setup> {
+    setup.with_each_shader(|_, shader| {
+        let tag = |entry: &EntryPoint| match entry.stage {
+            Stage::Task => Ok((entry.with_task_tag(selection)?, ())),
+            _ => Ok((entry.with_vertex_tags(selection, location)?, ())),
+        };
+        match shader.stage < stage && shader.stage != Stage::Fragment {
+            true => Ok(rewritten(shader, tag)?.0),
+            false => Ok(shader.clone()),
+        }
+    })
 }
 
 /// The first that no stage before the rasteriser passes on to another.
-fn instance_location(setup: &Setup) -> Result<u32> {
+pub(in crate::explain) fn instance_location(setup: &Setup) -> Result<u32> {
     let mut taken: Vec<&SignatureElement> = Vec::new();
     for shader in STAGES.into_iter().filter_map(|stage| setup.shader(stage)) {
         let reflection = shader.reflection()?;

@@ -2,6 +2,7 @@
 
 mod assembly;
 mod logging;
+mod meshes;
 mod selection;
 mod table;
 
@@ -12,10 +13,14 @@ use vkreel_shader::Stage;
 use vulkanalia::vk;
 
 use self::assembly::Assembled;
-use self::logging::VertexLogger;
+pub(super) use self::logging::{VertexLogger, instance_location, with_tags};
+pub use self::meshes::Meshlets;
+use self::meshes::assemble_meshes;
+pub(super) use self::meshes::{log_meshes, mesh_selection};
 pub(super) use self::selection::{drawn_vertices, vertex_selection};
 use self::table::Table;
 pub use self::table::{PostAttribute, VertexRows};
+use crate::model::{Action, ActionFlag};
 use crate::queries::primitives;
 use crate::values::{Array, Named};
 use crate::{GpuUse, Inspector, Query, QueryError, Result};
@@ -30,12 +35,13 @@ pub enum MeshStage {
     Gsout,
 }
 
-/// A draw's vertices after the vertex shader, or after its geometry or tessellation shader, as the GPU computed them.
+/// A draw's vertices after its vertex, tessellation, geometry or mesh shader, as the GPU computed them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct GetPostVsData {
     /// A draw.
     pub event_id: EventId,
-    /// `vertex`, the default, is `vsout`. `vsin` gives the attributes, and `gsout` what the last stage emits.
+    /// `vertex`, the default, is `vsout`. `vsin` gives the attributes, and `gsout` what the last stage emits. A draw
+    /// of mesh tasks has only what its mesh shader outputs.
     pub stage: Option<MeshStage>,
     /// The instance, from 0.
     #[serde(default)]
@@ -82,6 +88,8 @@ pub struct PostVertices {
     pub triangles: Array,
     /// Two rows for each line.
     pub lines: Array,
+    /// After a mesh shader.
+    pub meshlets: Option<Meshlets>,
     pub notes: Vec<String>,
 }
 
@@ -91,8 +99,11 @@ impl Query for GetPostVsData {
     type Output = PostVertices;
 
     fn run(&self, frame: &Inspector) -> Result<PostVertices> {
-        let (mut mesh, ids) = drawn_vertices(frame, self.event_id, self.instance, self.sub_draw)?;
         let action = frame.model()?.draw(self.event_id)?;
+        if action.flags.has(ActionFlag::MeshDispatch) {
+            return self.after_mesh_shader(frame, action);
+        }
+        let (mut mesh, ids) = drawn_vertices(frame, self.event_id, self.instance, self.sub_draw)?;
         let setup = frame.setup(&action.event)?;
         let stage = self.stage.unwrap_or_default();
         let geometry_shader = setup.shader(Stage::Geometry).filter(|_| stage == MeshStage::Gsout);
@@ -111,11 +122,7 @@ impl Query for GetPostVsData {
             vertex_count: ids.len() as u64,
         };
         let mut notes = std::mem::take(&mut mesh.notes);
-        let Assembled {
-            mut table,
-            topology,
-            indices,
-        } = match stage {
+        let assembled = match stage {
             MeshStage::Vsin => Assembled::like_mesh(&mesh, Table::of_inputs(&mesh)),
             MeshStage::Vertex | MeshStage::Vsout => {
                 Assembled::like_mesh(&mesh, logger.after_vertex_shader(&setup, &ids, &mut notes)?)
@@ -129,10 +136,49 @@ impl Query for GetPostVsData {
                 return Err(QueryError::bad_argument("stage", "gsout", valid));
             }
         };
+        Ok(PostVertices {
+            view: logger.selection.view,
+            stream: geometry_shader.map(|_| logger.stream),
+            streams,
+            topology: mesh.topology,
+            ..self.answer(assembled, setup.fixed.patch_control_points, notes)
+        })
+    }
+}
+
+impl GetPostVsData {
+    fn after_mesh_shader(&self, frame: &Inspector, action: &Action) -> Result<PostVertices> {
+        if self.stage == Some(MeshStage::Vsin) {
+            return Err(QueryError::bad_argument(
+                "stage",
+                "vsin",
+                "a mesh shader takes no vertices",
+            ));
+        }
+        QueryError::check_index("instance", self.instance, 1)?;
+        self.chosen_stream(&[])?;
+        let (selection, _) = mesh_selection(frame, action, self.sub_draw, self.view)?;
+        let mut notes = Vec::new();
+        let (layout, logged) = log_meshes(frame, &action.event, &selection, &mut notes)?;
+        let limit = self.limit.unwrap_or(usize::MAX);
+        let (assembled, meshlets) = assemble_meshes(&layout, logged, selection.has_task_tags, limit);
+        Ok(PostVertices {
+            view: selection.view,
+            meshlets: Some(meshlets),
+            ..self.answer(assembled, 0, notes)
+        })
+    }
+
+    fn answer(&self, assembled: Assembled, patch_size: u32, notes: Vec<String>) -> PostVertices {
+        let Assembled {
+            mut table,
+            topology,
+            indices,
+        } = assembled;
         let total_vertices = table.rows.len();
         table.rows.truncate(self.limit.unwrap_or(usize::MAX));
         let returned_vertices = table.rows.len();
-        let (corner_count, corners) = primitives(topology, setup.fixed.patch_control_points, &indices);
+        let (corner_count, corners) = primitives(topology, patch_size, &indices);
         let with_corners = |count: usize| {
             let all = corners.chunks(corner_count).filter(|_| corner_count == count);
             let returned = Vec::from_iter(all.filter(|it| it.iter().all(|row| (*row as usize) < returned_vertices)));
@@ -140,13 +186,13 @@ impl Query for GetPostVsData {
         };
         let positions = table.positions();
         let (attributes, vertices) = table.into_parts();
-        Ok(PostVertices {
+        PostVertices {
             event_id: self.event_id,
-            stage,
-            view: logger.selection.view,
-            stream: geometry_shader.map(|_| logger.stream),
-            streams,
-            topology: mesh.topology,
+            stage: self.stage.unwrap_or_default(),
+            view: None,
+            stream: None,
+            streams: Vec::new(),
+            topology: Named(topology),
             output_topology: Named(topology),
             vertex_stride: attributes.iter().map(|it| it.comp_count * it.bits as usize / 8).sum(),
             attributes,
@@ -156,12 +202,11 @@ impl Query for GetPostVsData {
             positions,
             triangles: with_corners(3),
             lines: with_corners(2),
+            meshlets: None,
             notes,
-        })
+        }
     }
-}
 
-impl GetPostVsData {
     fn chosen_stream(&self, streams: &[u32]) -> Result<u32> {
         let usual = streams.first().copied().unwrap_or(0);
         match self.stream {

@@ -45,16 +45,21 @@ pub(in crate::explain) fn vertex_selection(
     view: Option<u32>,
 ) -> Result<Selection> {
     let draws = frame.draw_arguments(action)?;
-    let subpass = frame.model()?.subpass_at(&action.event);
-    let first_view = subpass
-        .filter(|it| it.view_mask != 0)
-        .map(|it| it.view_mask.trailing_zeros());
     Ok(Selection {
         instance_index: draws
             .get(sub_draw as usize)
             .map(|draw| draw.instance_offset.wrapping_add(instance)),
         draw_index: (draws.len() > 1).then_some(sub_draw),
-        view: view.map(|view| check_view(subpass, view)).transpose()?.or(first_view),
+        view: chosen_view(frame, action, view)?,
         ..Selection::default()
     })
+}
+
+/// By default the first of a multiview pass.
+pub(super) fn chosen_view(frame: &Inspector, action: &Action, view: Option<u32>) -> Result<Option<u32>> {
+    let subpass = frame.model()?.subpass_at(&action.event);
+    let first_view = subpass
+        .filter(|it| it.view_mask != 0)
+        .map(|it| it.view_mask.trailing_zeros());
+    Ok(view.map(|view| check_view(subpass, view)).transpose()?.or(first_view))
 }

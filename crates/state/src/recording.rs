@@ -4,7 +4,9 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
-use vkreel_codec::ids::{CommandBufferId, CommandPoolId, ImageId, ObjectId, QueryPoolId, StructureId, SyncEventId};
+use vkreel_codec::ids::{
+    BufferId, CommandBufferId, CommandPoolId, ImageId, ObjectId, QueryPoolId, StructureId, SyncEventId,
+};
 use vkreel_codec::{CommandList, visit_call_handles};
 use vkreel_commands::{Barrier, Texels};
 use vkreel_format::{Body, Record};
@@ -36,6 +38,8 @@ pub struct Recorded {
     pub(crate) effects: Vec<Effect>,
     /// It draws into a pass that its primary began.
     pub(crate) draws_in_inherited_pass: bool,
+    /// The buffers that its builds reach by their addresses, without which it is not valid.
+    pub(crate) build_buffers: Vec<BufferId>,
     pub(crate) objects: OnceLock<FxHashSet<ObjectId>>,
 }
 

@@ -54,6 +54,7 @@ impl<'a> RecordingScanner<'a> {
             order,
             effects: Vec::new(),
             draws_in_inherited_pass: false,
+            build_buffers: Vec::new(),
             objects: OnceLock::new(),
         };
         let mut scan = Self {
@@ -94,6 +95,17 @@ impl<'a> RecordingScanner<'a> {
                 for build in builds(call) {
                     let structure = id(build.info.dst_acceleration_structure);
                     effects.push(Effect::Build(structure, Some(build_record(&build))));
+                    let device = self
+                        .objects
+                        .object(structure)
+                        .and_then(|it| self.objects.device(it.device));
+                    let inputs = build
+                        .geometries
+                        .iter()
+                        .flat_map(|it| it.inputs().map(|(address, _)| address));
+                    let addresses = inputs.chain([build.info.field(|it| &it.scratch_data).address()]);
+                    let buffers = addresses.filter_map(|address| Some(device?.buffer_addresses.find(address)?.0));
+                    self.recorded.build_buffers.extend(buffers);
                 }
             }
             _ => match_call! { call;
@@ -174,6 +186,7 @@ impl<'a> RecordingScanner<'a> {
         if let Some(secondary) = self.objects.recording(command_buffer) {
             self.has_drawn |= secondary.draws_in_inherited_pass;
             if self.recorded.effects.len() + secondary.effects.len() <= MAX_EFFECTS {
+                self.recorded.build_buffers.extend_from_slice(&secondary.build_buffers);
                 self.recorded.effects.extend_from_slice(&secondary.effects);
             }
         }

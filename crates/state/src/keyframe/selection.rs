@@ -29,7 +29,10 @@ pub struct Selection<'a> {
 impl<'a> Selection<'a> {
     /// All that any later call could use.
     pub fn everything(state: &'a Tracker) -> Self {
-        let is_reusable = |id: &CommandBufferId| state.command_buffer(*id).is_some_and(|buffer| !buffer.is_spent);
+        let is_reusable = |id: &CommandBufferId| {
+            let mut build_buffers = state.recording(*id).into_iter().flat_map(|it| &it.build_buffers);
+            state.command_buffer(*id).is_some_and(|it| !it.is_spent) && build_buffers.all(|it| state.is_alive(*it))
+        };
         let mut selection = Self::with_recordings(state, state.recorded.iter().copied().filter(is_reusable).collect());
         selection.fill(state.objects().map(|object| object.id).collect());
         selection.make([]);

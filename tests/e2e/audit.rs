@@ -14,9 +14,12 @@ fn programs_of_many_kinds_pass() {
     require_validation_layer();
     let mut passed = std::collections::BTreeSet::new();
     let programs = [
+        "bindless-compute",
         "compute",
         "counted-condition",
         "debugged-shaders --samples 4",
+        "device-addresses",
+        "gpu-driven --overlay true",
         "look-ups",
         "no-attachments",
         "resolved-input",
@@ -37,7 +40,8 @@ fn programs_of_many_kinds_pass() {
             passed.extend(report["by_check"].as_object().unwrap().keys().cloned());
         }
     }
-    let all = "debugger fragments history overdraw reduce session trim usage validation verdict vertices views";
+    let all =
+        "debugger fragments history measured overdraw reduce session trim usage validation verdict vertices views";
     assert_eq!(Vec::from_iter(passed).join(" "), all);
 }
 

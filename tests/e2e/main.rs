@@ -8,6 +8,7 @@ mod audit;
 mod capture;
 mod churn;
 mod comparing;
+mod comparing_reach;
 mod damage;
 mod device_contents;
 mod faults;

@@ -8,7 +8,7 @@ use vkreel_format::{Boundary, Reader};
 use vkreel_memory::History;
 
 use crate::gpu::{Gpu, GpuAccess};
-use crate::model::{Event, EventState, FrameModel, MeasuredUse};
+use crate::model::{Event, EventState, FrameModel, MeasuredUse, lock};
 use crate::{QueryError, Result, SharedHistory};
 
 /// A frame of a capture. Its model is built, and its replay started, when a query first needs them.
@@ -53,6 +53,15 @@ impl Inspector {
     pub fn with_history(mut self, history: SharedHistory) -> Self {
         self.history = history;
         self
+    }
+
+    /// Another frame of the capture, on the same GPU. This one's replay ends, as both may need the same addresses.
+    pub(crate) fn other_frame(&self, number: u64) -> Result<Self> {
+        let access = self.gpu.as_ref().map(|gpu| {
+            lock(&gpu.replay).editor = None;
+            gpu.access.clone()
+        });
+        Self::new(self.reader.clone(), Some(number), access)
     }
 
     /// What the whole file does with memory.

@@ -106,7 +106,8 @@ impl Auditor<'_> {
     /// What the frame's commands write and do not then throw away, in a random order.
     pub fn results_of_frame(&mut self) -> Result<Vec<ObjectId>> {
         let mut written = BTreeSet::new();
-        let mut scanner = UsageScanner::new(self.model);
+        let measured = self.frame.frame_use(false)?;
+        let mut scanner = UsageScanner::measured(self.model, &measured);
         for event in self.model.events() {
             scanner.scan(event, &mut |usage, _, ids| match usage {
                 Usage::Discard | Usage::BuildScratch => ids.iter().for_each(|id| _ = written.remove(id)),

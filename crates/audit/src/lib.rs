@@ -16,6 +16,7 @@ mod explanations;
 mod files;
 mod fragments;
 mod history;
+mod measured;
 mod pixels;
 mod plain;
 mod report;
@@ -107,10 +108,14 @@ impl Auditor<'_> {
         let plain = PlainReplay::run(self)?;
         let untouched = self.check_against_plain_replay(&plain, last)?;
         self.check_validation(&plain, None);
+        self.attempt(Check::Measured, last, |auditor| auditor.check_measuring_run(last));
         let mut reducible = None;
         for (action, visit) in sampling::choose_events(self.model, samples, &mut self.random)? {
             if visit == 0 {
                 self.attempt(Check::Usage, &action.event, |auditor| auditor.check_usage(action));
+                self.attempt(Check::Measured, &action.event, |auditor| {
+                    auditor.check_measured_use(action)
+                });
             }
             if action.flags.has(ActionFlag::Dispatch) && visit < 3 {
                 self.attempt(Check::Views, &action.event, |auditor| {

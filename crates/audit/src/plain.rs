@@ -57,6 +57,8 @@ impl PlainReplay {
     pub fn run(auditor: &mut Auditor) -> Result<Self> {
         let resources = auditor.results_of_frame()?;
         let parts = auditor.parts_of(resources);
+        // Two replays may need the same addresses.
+        auditor.frame.release_gpu();
         let given = &auditor.access.options;
         let log = ValidationLog::default();
         let mut replayer = Replayer::new(Options {

@@ -29,6 +29,8 @@ pub enum Check {
     Views,
     /// The contents that change across an event against its write usage.
     Usage,
+    /// The descriptors and addresses that an event is measured to use, against what it changes and depends on.
+    Measured,
     /// A trimmed frame against the frame of the whole file.
     Trim,
     /// A reduced frame's pixel against that of the whole file.

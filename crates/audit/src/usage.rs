@@ -6,8 +6,7 @@ use std::ops::Range;
 use vkreel_api::Query;
 use vkreel_api::ids::{MemoryId, ObjectId};
 use vkreel_api::model::{Action, Objects};
-use vkreel_api::queries::GetEventUsage;
-use vkreel_editing::Setup;
+use vkreel_api::queries::{EventUsage, GetEventUsage};
 
 use crate::auditor::{Auditor, Result};
 use crate::contents::read_parts_after;
@@ -24,7 +23,7 @@ impl Auditor<'_> {
             event_id: Some(event.id),
             ..Default::default()
         };
-        let usages = query.run(self.frame)?.usages;
+        let EventUsage { usages, basis, .. } = query.run(self.frame)?;
         let written = Vec::from_iter(usages.iter().filter(|it| it.writes).map(|it| it.resource_id));
         let has_contents = |id: &ObjectId| objects.buffer(*id).is_some() || objects.image(*id).is_some();
         let used = usages.iter().map(|it| it.resource_id).filter(has_contents);
@@ -32,13 +31,22 @@ impl Auditor<'_> {
         let attached = self.model.subpass_at(event).map(|it| it.attachments.images(objects));
         watched.extend(attached.into_iter().flatten().map(ObjectId::from));
         watched.extend(self.results_of_frame()?.into_iter().take(WATCHED_RESOURCES));
+        let addressed = objects
+            .living()
+            .into_iter()
+            .map(|it| it.id)
+            .filter(|id| objects.buffer(*id).is_some_and(|it| it.address.is_some()));
+        let stores = self
+            .model
+            .any_reach(event, |it| it.address_sites.iter().any(|site| site.mode.writes))?;
+        watched.extend(self.some_of(addressed.filter(|_| stores).take(1024).collect(), WATCHED_RESOURCES));
         watched.retain(|id| {
             !written
                 .iter()
                 .any(|other| id == other || share_memory(objects, [*id, *other]))
         });
-        if self.may_store_through_addresses(action)? {
-            let cause = "what a shader stores through a device address is not known";
+        if !basis.is_exact {
+            let cause = "what a shader stores through a device address could not be measured";
             self.report.leave_out(Check::Usage, cause);
             watched.retain(|id| objects.buffer(*id).is_none_or(|buffer| buffer.address.is_none()));
         }
@@ -56,15 +64,6 @@ impl Auditor<'_> {
             self.expect_of_part(Check::Usage, (part, Some(action)), event, false, message)?;
         }
         Ok(())
-    }
-
-    fn may_store_through_addresses(&self, action: &Action) -> Result<bool> {
-        if !action.runs_shaders() {
-            return Ok(false);
-        }
-        let shaders = Setup::at(&self.model.state(&action.event)?)?.shaders;
-        let mut reflections = shaders.iter().filter_map(|shader| shader.reflection().ok());
-        Ok(reflections.any(|it| it.capabilities.iter().any(|it| it == "PhysicalStorageBufferAddresses")))
     }
 }
 

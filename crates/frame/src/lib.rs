@@ -58,7 +58,7 @@ pub use self::fixed::{
 };
 pub use self::flags::{ActionFlag, ActionFlags};
 pub use self::lock::lock;
-pub use self::measured::{ElementUse, EventUse, MeasuredUse, RangeUse, UseBasis};
+pub use self::measured::{DRIVERS_OWN_BYTES, ElementUse, EventUse, MeasuredUse, RangeUse, UseBasis};
 pub use self::model::FrameModel;
 pub use self::objects::{BufferPlace, GroupHandle, Objects};
 pub use self::pipelines::{Pipeline, ShaderGroup};

@@ -8,9 +8,17 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vkreel_codec::ids::{BufferId, StructureId};
 use vkreel_shader::{AccessMode, Elements, Reach};
+use vulkanalia::vk::BufferUsageFlags;
 
 use crate::{Event, FrameModel, Result, Shader};
 
+/// A buffer with any of these usages holds values that only the driver can make and read.
+pub const DRIVERS_OWN_BYTES: BufferUsageFlags = BufferUsageFlags::ACCELERATION_STRUCTURE_STORAGE_KHR
+    .union(BufferUsageFlags::MICROMAP_STORAGE_EXT)
+    .union(BufferUsageFlags::SHADER_BINDING_TABLE_KHR)
+    .union(BufferUsageFlags::RESOURCE_DESCRIPTOR_BUFFER_EXT)
+    .union(BufferUsageFlags::SAMPLER_DESCRIPTOR_BUFFER_EXT)
+    .union(BufferUsageFlags::DESCRIPTOR_HEAP_EXT);
 /// The most events that a note names.
 const NAMED_EVENTS: usize = 5;
 

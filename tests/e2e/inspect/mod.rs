@@ -4,6 +4,7 @@ mod contents;
 mod errors;
 mod explain;
 mod extensions;
+mod measured;
 mod pointers;
 mod state;
 

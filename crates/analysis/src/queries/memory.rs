@@ -75,13 +75,6 @@ pub struct ListMemoryResources {
     pub limit: Option<u32>,
 }
 
-/// The resources that had memory and that no submitted work could have read, in the whole run.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-pub struct ListUnusedMemory {
-    /// Only this many of the largest.
-    pub limit: Option<u32>,
-}
-
 /// What was still live when its device or allocator was destroyed, with call stacks where they were recorded.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct ListMemoryLeaks {}
@@ -147,12 +140,6 @@ memory_queries! {
         }
         let when = Some(moment(query.step, query.at_peak, frame)?).filter(|_| !query.whole_run);
         frame.memory().resources(when, query.kind, query.name.as_deref().unwrap_or_default(), rows(query.limit)).map_err(memory_error)?
-    };
-    ListUnusedMemory "list_unused_memory" -> MemoryObjects = |query, frame| {
-        if frame.memory().is_recording() {
-            return Err(QueryError::Unavailable("a VMA recording does not say what was used".to_owned()));
-        }
-        frame.memory().unused(rows(query.limit))
     };
     ListMemoryLeaks "list_memory_leaks" -> MemoryLeakList = |_, frame| MemoryLeakList { leaks: frame.memory().leaks() };
     ListMemoryChurn "list_memory_churn" -> MemoryChurnList = |query, frame| {

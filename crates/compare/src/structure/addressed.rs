@@ -7,12 +7,11 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_analysis::Result;
-use vkreel_analysis::model::{ActionFlag, Event, RangeUse};
+use vkreel_analysis::model::{ActionFlag, DRIVERS_OWN_BYTES, Event, RangeUse};
 use vkreel_analysis::values::little_endian;
 use vkreel_codec::ids::BufferId;
 use vkreel_shader::AddressSite;
 use vkreel_state::{ByteRanges, Details};
-use vulkanalia::vk::BufferUsageFlags as Usage;
 
 use super::counterparts::name_address;
 use super::findings::{Finding, Leaf, MAX_VALUES};
@@ -48,18 +47,12 @@ pub(crate) fn cuts(pieces: &[DifferingPiece], side: usize) -> Vec<(BufferId, u64
 impl Aligned<'_> {
     /// The whole of each buffer that has an address, with its counterpart. Those whose bytes are the driver's are left out.
     pub fn addressed_buffers(&self) -> Vec<[Span; 2]> {
-        let opaque = Usage::ACCELERATION_STRUCTURE_STORAGE_KHR
-            | Usage::MICROMAP_STORAGE_EXT
-            | Usage::SHADER_BINDING_TABLE_KHR
-            | Usage::RESOURCE_DESCRIPTOR_BUFFER_EXT
-            | Usage::SAMPLER_DESCRIPTOR_BUFFER_EXT
-            | Usage::DESCRIPTOR_HEAP_EXT;
         let objects = self.frames.map(|frame| frame.model.objects());
         let pairs = objects[0]
             .living()
             .into_iter()
             .filter_map(|object| match &object.details {
-                Details::Buffer(first) if first.address.is_some() && !first.usage.intersects(opaque) => {
+                Details::Buffer(first) if first.address.is_some() && !first.usage.intersects(DRIVERS_OWN_BYTES) => {
                     let ids = [object.id, self.counterparts().second(object.id)?];
                     let size = first.size.min(objects[1].buffer(ids[1])?.size);
                     Some([0, 1].map(|side| Span::new(objects[side], ids[side].cast(), 0, size)))

@@ -174,8 +174,8 @@ impl CaptureReader {
             .map(|needs| Requirements::new(needs.size, needs.alignment, needs.memory_type_bits));
         let mut resource = Resource::new(id.raw(), params, known, self.objects.history.next_step());
         resource.stack = self.stack(stack);
-        self.uses
-            .add_resource(id, handle_types.is_some_and(|it| !it.is_empty()));
+        resource.is_shared = handle_types.is_some_and(|it| !it.is_empty());
+        self.uses.add_resource(id, resource.is_shared);
         self.objects.add_resource(device, resource)
     }
 

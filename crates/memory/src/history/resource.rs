@@ -83,6 +83,8 @@ pub(crate) struct Resource {
     pub usage: MemoryUse,
     /// The file does not hold its requirements.
     pub is_estimate: bool,
+    /// Another process or API may use it.
+    pub is_shared: bool,
 }
 
 impl Resource {
@@ -97,6 +99,7 @@ impl Resource {
             binding: NONE,
             stack: NONE,
             usage: MemoryUse::Unknown,
+            is_shared: false,
             is_estimate: known.is_none(),
         }
     }

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vkreel_codec::ids::ObjectId;
 
 use super::items::{MemoryObject, When, keep_first, total};
 use crate::Result;
@@ -82,6 +83,24 @@ impl History {
         self.select(limit, |resource| {
             resource.usage <= MemoryUse::OnlyWritten && resource.binding != NONE
         })
+    }
+
+    /// The resources that `measured` calls unused and, with `has_others`, those that no work could have read.
+    pub fn measured_unused(
+        &self,
+        limit: usize,
+        has_others: bool,
+        measured: impl Fn(ObjectId) -> Option<MemoryUse>,
+    ) -> MemoryObjects {
+        let mut found = self.select(limit, |resource| {
+            let own = measured(resource.id.into()).filter(|_| !resource.is_shared);
+            let least = own.into_iter().chain(has_others.then_some(resource.usage)).min();
+            least.is_some_and(|it| it <= MemoryUse::OnlyWritten) && resource.binding != NONE
+        });
+        for object in &mut found.objects {
+            object.used = measured(object.id.into()).into_iter().chain(object.used).min();
+        }
+        found
     }
 
     /// What was live when its device or allocator was destroyed: blocks and then resources, the largest first.

@@ -228,3 +228,71 @@ pub unsafe fn push_descriptors(args: &Args) -> Result<()> {
     }
     Ok(())
 }
+
+/// Two dispatches of `bindless.comp`, with a `first` of 0 and of 1. Each resource is named after its array and element.
+pub unsafe fn bindless_compute(args: &Args) -> Result<()> {
+    let gpu = Gpu::with(Needs::default().core(|core| {
+        core.v1_0.shader_sampled_image_array_dynamic_indexing = vk::TRUE;
+        core.v1_0.shader_storage_buffer_array_dynamic_indexing = vk::TRUE;
+        core.v1_0.shader_storage_image_array_dynamic_indexing = vk::TRUE;
+        core.v1_2.runtime_descriptor_array = vk::TRUE;
+    }))?;
+    let count = |index: u32| gpu.host_buffer(&format!("count {index}"), BufferUsage::STORAGE_BUFFER, &[index + 1]);
+    let counts = (0..4).map(count).collect::<Result<Vec<_>>>()?;
+    let texture = |index: u8| plain_texture(&gpu, &format!("texture {index}"), [1 << index, 0, 0, 0]);
+    let textures = (0..8).map(texture).collect::<Result<Vec<_>>>()?;
+    let spec = ImageSpec::new(CANVAS_FORMAT, [1, 1], ImageUsage::STORAGE | ImageUsage::TRANSFER_SRC);
+    let images = (0..4).map(|index| gpu.image(&format!("image {index}"), spec));
+    let images = images.collect::<Result<Vec<_>>>()?;
+    gpu.run(|commands| images.iter().for_each(|it| commands.transition(it, Layout::GENERAL)))?;
+    let sampler = |index| {
+        let sampler = gpu.name(nearest_sampler(&gpu)?, &format!("sampler {index}"))?;
+        Ok(Descriptor::Image(
+            DescriptorType::SAMPLER,
+            vk::DescriptorImageInfo {
+                sampler,
+                ..Default::default()
+            },
+        ))
+    };
+    let sampled = |it: &Image| {
+        it.descriptor(
+            DescriptorType::SAMPLED_IMAGE,
+            Handle::null(),
+            Layout::SHADER_READ_ONLY_OPTIMAL,
+        )
+    };
+    let arrays: [Vec<Descriptor>; 4] = [
+        counts.iter().map(Buffer::storage).collect(),
+        textures.iter().map(sampled).collect(),
+        (0..2).map(sampler).collect::<Result<_>>()?,
+        images.iter().map(Image::storage).collect(),
+    ];
+    let sizes = arrays.each_ref().map(|it| (it[0].kind(), it.len() as u32));
+    let bindings = Vec::from_iter(
+        (0..)
+            .zip(sizes)
+            .map(|(number, (kind, count))| Gpu::binding(number, kind, count)),
+    );
+    let set_layout = gpu.set_layout_with(&bindings, Default::default())?;
+    let set = gpu.allocate_set(set_layout, &sizes)?;
+    for (binding, array) in (0..).zip(&arrays) {
+        let writes = (0..)
+            .zip(array)
+            .map(|(element, it)| it.write(set, binding).dst_array_element(element));
+        gpu.write_descriptors(&Vec::from_iter(writes));
+    }
+    let pipeline = gpu.compute_with("bindless", shader!("programs/bindless.comp"), set_layout, |_| {})?;
+    for _ in args.frames()? {
+        gpu.frame(|commands| {
+            commands.bind(&pipeline, &[set]);
+            for first in 0..2u32 {
+                commands.push(&pipeline, &[first, 0]);
+                commands.dispatch([1; 3]);
+                commands.barrier();
+            }
+        })?;
+    }
+    let frames = args.frames()?.end;
+    check("count 1", gpu.read::<u32>(&counts[1])?[0], 2 + 2 * frames)
+}

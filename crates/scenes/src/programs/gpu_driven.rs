@@ -129,8 +129,9 @@ impl Scene {
 ///
 /// `--change` changes object 10, at (16, 16): its material's `tint` or texture `index`, that texture's `descriptor`, its
 /// `pointer`, or its `bounds`, so that it is culled. `unread` changes the material and the descriptor of object 11.
-/// `--direct N` makes N draws of its own, of one object after another. With `--composite true` the objects are drawn to
-/// 'scene', and a second pass samples that.
+/// `--shift-addresses true` first makes another buffer. `--direct N` makes N draws of its own, of one object after another. With `--composite true` the objects are drawn to
+/// 'scene', and a second pass samples that. `--full-layout true` gives the pipeline as many sets as the device allows.
+/// `--overlay true` ends the pass with a white square at (0, 0), from a set that is bound before the objects are drawn.
 pub unsafe fn gpu_driven(args: &Args) -> Result<()> {
     let gpu = Gpu::with(Needs::default().device_addresses().core(|core| {
         core.v1_0.draw_indirect_first_instance = vk::TRUE;
@@ -141,6 +142,9 @@ pub unsafe fn gpu_driven(args: &Args) -> Result<()> {
     }))?;
     let scene = Scene::new(args.text("change"))?;
     let canvas = Canvas::new(&gpu)?;
+    if args.value("shift-addresses", false)? {
+        gpu.address(&gpu.buffer("shift", 1 << 22, BufferUsage::SHADER_DEVICE_ADDRESS, Memory::Device)?);
+    }
     let objects = scene.upload(&gpu)?;
     let usage = BufferUsage::SHADER_DEVICE_ADDRESS | BufferUsage::INDIRECT_BUFFER;
     let draws = gpu.device_buffer("draws", usage, &[[0u32; 4]; OBJECTS as usize])?;
@@ -149,7 +153,12 @@ pub unsafe fn gpu_driven(args: &Args) -> Result<()> {
 
     let kind = DescriptorType::COMBINED_IMAGE_SAMPLER;
     let set_layout = gpu.set_layout_with(&[Gpu::binding(0, kind, TEXTURES)], Default::default())?;
-    let layout = gpu.pipeline_layout(&[set_layout])?;
+    let mut set_layouts = vec![set_layout];
+    if args.value("full-layout", false)? {
+        let limits = gpu.instance.get_physical_device_properties(gpu.physical).limits;
+        set_layouts.resize(limits.max_bound_descriptor_sets as usize, gpu.set_layout(&[])?);
+    }
+    let layout = gpu.pipeline_layout(&set_layouts)?;
     let set = gpu.allocate_set(set_layout, &[(kind, TEXTURES)])?;
     scene.write_textures(&gpu, set)?;
     let cull = gpu.compute("cull", shader!("programs/gpu_driven.comp"), &[])?;
@@ -165,10 +174,16 @@ pub unsafe fn gpu_driven(args: &Args) -> Result<()> {
         .then(|| Composite::new(&gpu))
         .transpose()?;
     let target = composite.as_ref().map_or(&canvas.image, |it| &it.scene);
+    let overlay = args
+        .value("overlay", false)?
+        .then(|| overlay(&gpu, set_layout))
+        .transpose()?;
+    let square = Rectangle::new([0, 0, 4, 4], WHITE);
+    let picture = Vec::from_iter(scene.picture().into_iter().chain(overlay.map(|_| square)));
     let direct_draws = args.value("direct", 0)?;
 
     for _ in args.frames()? {
-        canvas.frame(&scene.picture(), |commands| {
+        canvas.frame(&picture, |commands| {
             commands.label("Cull", || {
                 commands.bind(&cull, &[]);
                 commands.push(&cull, &pointers);
@@ -176,17 +191,39 @@ pub unsafe fn gpu_driven(args: &Args) -> Result<()> {
             });
             commands.barrier();
             commands.render(&Pass::default().color(target, Some(to_floats(BLACK))), || {
+                overlay
+                    .iter()
+                    .for_each(|(pipeline, own)| commands.bind_sets(pipeline, &[set, *own]));
                 commands.bind(&shade, &[set]);
                 commands.push(&shade, &pointers);
                 (0..direct_draws).for_each(|draw| gpu.cmd_draw(commands.handle, 6, 1, 0, draw % OBJECTS));
                 if direct_draws == 0 {
                     gpu.cmd_draw_indirect_count(commands.handle, draws.handle, 0, count.handle, 0, OBJECTS, 16);
                 }
+                if let Some((pipeline, _)) = &overlay {
+                    commands.bind(pipeline, &[]);
+                    square.draw(commands, pipeline);
+                }
             });
             composite.iter().for_each(|it| it.record(commands, &canvas));
         })?;
     }
     Ok(())
+}
+
+/// A pipeline that draws the white texture in its second set, and that set.
+fn overlay(gpu: &Gpu, first_set: vk::DescriptorSetLayout) -> Result<(Pipeline, vk::DescriptorSet)> {
+    let set_layout = gpu.set_layout(&[DescriptorType::COMBINED_IMAGE_SAMPLER])?;
+    let layout = gpu.pipeline_layout(&[first_set, set_layout])?;
+    let spec =
+        GraphicsSpec::new(&[RECTANGLE_SHADER, shader!("programs/second_set.frag")]).color(CANVAS_FORMAT, Blend::Opaque);
+    let pipeline = Pipeline {
+        layout,
+        set_layout,
+        ..gpu.graphics_with("overlay", &spec, |info| info.layout = layout)?
+    };
+    let white = plain_texture(gpu, "white", WHITE)?.sampled(nearest_sampler(gpu)?);
+    Ok((pipeline, gpu.descriptor_set(&pipeline, &[white])?))
 }
 
 /// A pass that draws an image to the canvas.

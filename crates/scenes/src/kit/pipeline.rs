@@ -42,6 +42,9 @@ impl Shader {
             Some("mesh") => vk::ShaderStageFlags::MESH_EXT,
             Some("rgen") => vk::ShaderStageFlags::RAYGEN_KHR,
             Some("rmiss") => vk::ShaderStageFlags::MISS_KHR,
+            Some("rahit") => vk::ShaderStageFlags::ANY_HIT_KHR,
+            Some("rint") => vk::ShaderStageFlags::INTERSECTION_KHR,
+            Some("rcall") => vk::ShaderStageFlags::CALLABLE_KHR,
             Some("rchit") => vk::ShaderStageFlags::CLOSEST_HIT_KHR,
             _ => vk::ShaderStageFlags::COMPUTE,
         }

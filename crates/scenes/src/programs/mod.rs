@@ -21,6 +21,8 @@ mod draws;
 mod explained;
 mod extensions;
 mod fragments;
+mod gallery;
+mod gallery_structures;
 mod gpu_driven;
 mod host_images;
 mod ignored;
@@ -91,6 +93,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("frames-in-flight", mapped::frames_in_flight),
     ("geometry-streams", vertices::geometry_streams),
     ("gpu-dependent", configured::gpu_dependent),
+    ("gallery", gallery::gallery),
     ("gpu-driven", gpu_driven::gpu_driven),
     ("growing-samples", carried::growing_samples),
     ("handle-churn", lifetimes::handle_churn),

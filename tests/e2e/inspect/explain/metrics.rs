@@ -46,10 +46,10 @@ fn counters_match_the_geometry_at_each_granularity() {
     let rows: Vec<_> = table.lines().collect();
     assert_eq!(
         rows[0],
-        "event_id,end_event,name,pass_index,median_ms,min_ms,max_ms,spread_ms,samples_passed"
+        "event_id,end_event,name,pass_index,median_ms,min_ms,max_ms,spread_ms,samples_passed,pipeline_name,label,action_count"
     );
     assert!(
-        rows.len() == 9 && rows[5].contains(",\"vkCmdDraw(6, 3)\",0,") && rows[5].ends_with(",768"),
+        rows.len() == 9 && rows[5].contains(",\"vkCmdDraw(6, 3)\",0,") && rows[5].contains(",768,"),
         "{table}"
     );
     frame.ask("export_metrics", json!({"path": trace, "runs": 1}));
@@ -114,4 +114,34 @@ fn a_label_on_the_queue_inside_a_pass_hides_no_later_count() {
         let counters = each(&frame.ask("get_metrics", asked)["entries"], "counters");
         assert_eq!(each(&counters, "samples_passed"), samples);
     }
+}
+
+#[test]
+fn work_is_summed_by_pipeline_and_by_label() {
+    let frame = Inspected::of("demo --frames 2 --width 96").unwrap();
+    let measure = |granularity| {
+        let arguments = json!({"granularity": granularity, "all_counters": true, "runs": 1});
+        serde_json::from_value::<Vec<Value>>(frame.ask("get_metrics", arguments)["entries"].take()).unwrap()
+    };
+    let actions = measure("draw");
+    for (granularity, key) in [("pipeline", "pipeline_name"), ("label", "label")] {
+        let groups = measure(granularity);
+        let median = |entry: &Value| entry["time_ms"]["median"].as_f64().unwrap();
+        assert!(groups.is_sorted_by(|one, next| median(one) >= median(next)));
+        let counts = groups.iter().map(|it| it["action_count"].as_u64().unwrap());
+        assert_eq!(counts.sum::<u64>(), actions.len() as u64);
+        for group in groups.iter().filter(|it| it["name"] == it[key]) {
+            let members = Vec::from_iter(actions.iter().filter(|it| it[key] == group[key]));
+            assert_eq!(group["event_ids"], each(&json!(members), "event_id"));
+            for (counter, sum) in group["counters"].as_object().unwrap() {
+                let values = members.iter().map(|it| it["counters"][counter].as_u64().unwrap());
+                assert_eq!(*sum, values.sum::<u64>(), "{counter} of {group}");
+            }
+        }
+    }
+    let dispatch = actions.iter().find(|it| !it["workgroup_size"].is_null()).unwrap();
+    assert_has(
+        dispatch,
+        json!({"pipeline_name": "embers.simulate", "label": "Simulate embers"}),
+    );
 }

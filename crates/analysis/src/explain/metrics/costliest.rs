@@ -16,9 +16,11 @@ pub enum TimingGranularity {
     #[default]
     Pass,
     DrawCall,
+    Pipeline,
+    Label,
 }
 
-/// The measured GPU time of the costliest passes or draws, worst first.
+/// The measured GPU time of the costliest passes, draws, pipelines or labels, worst first.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct GetPassTiming {
     /// `pass` by default.
@@ -43,11 +45,13 @@ pub struct PassTimings {
     pub frame_time_ms: Option<Timing>,
     pub total_passes: usize,
     pub total_draw_calls: usize,
-    /// Empty for `draw_call`.
+    /// Only for `pass`.
     pub passes: Vec<TimedPass>,
     /// Empty for `pass`.
     pub entries: Vec<TimedDraw>,
     pub note: String,
+    /// Why the times may mislead.
+    pub notes: Vec<String>,
 }
 
 /// The GPU time of one pass, and what it draws.
@@ -70,11 +74,14 @@ pub struct TimedPass {
     pub rt_summary: String,
 }
 
-/// The GPU time of one draw, or of another action that does work.
+/// The GPU time of one draw or other action that does work, or of all those of a pipeline or a label.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct TimedDraw {
     pub event_id: EventId,
     pub name: String,
+    /// As in `get_metrics`.
+    pub pipeline_name: Option<String>,
+    pub action_count: usize,
     pub time_ms: Timing,
     /// The median, under `renderdoc_parser`'s name.
     pub estimated_cost: f64,
@@ -94,10 +101,11 @@ impl Query for GetPassTiming {
         let model = frame.model()?;
         let granularity = self.granularity.unwrap_or_default();
         let top_n = self.top_n.unwrap_or(20);
-        let measured = if granularity == TimingGranularity::Pass {
-            Granularity::Pass
-        } else {
-            Granularity::Draw
+        let measured = match granularity {
+            TimingGranularity::Pass => Granularity::Pass,
+            TimingGranularity::DrawCall => Granularity::Draw,
+            TimingGranularity::Pipeline => Granularity::Pipeline,
+            TimingGranularity::Label => Granularity::Label,
         };
         let metrics = GetMetrics {
             granularity: Some(measured),
@@ -123,14 +131,17 @@ impl Query for GetPassTiming {
             let event_id = entry.event_id;
             let estimated_cost = time_ms.median;
             let Some(pass_index) = entry.pass_index.filter(|_| measured == Granularity::Pass) else {
-                let vertex_count = model
-                    .action(event_id)
-                    .ok()
-                    .and_then(direct_draw)
-                    .map_or(0, vertex_count);
+                let own = entry
+                    .event_ids
+                    .iter()
+                    .chain(entry.event_ids.is_empty().then_some(&event_id));
+                let draws = own.filter_map(|id| direct_draw(model.action(*id).ok()?));
+                let vertex_count = draws.map(vertex_count).fold(0, u64::saturating_add);
                 entries.push(TimedDraw {
                     event_id,
                     name,
+                    pipeline_name: entry.pipeline_name,
+                    action_count: entry.action_count,
                     time_ms,
                     estimated_cost,
                     timing_unit: UNIT.to_owned(),
@@ -171,6 +182,7 @@ impl Query for GetPassTiming {
                 "Each time is the median of {} runs on {}.",
                 metrics.runs, metrics.device
             ),
+            notes: metrics.notes,
             device: metrics.device,
             frame_time_ms: metrics.frame_time_ms,
             total_passes: model.passes().len(),

@@ -56,6 +56,7 @@ pub(super) fn count_with_driver(
 ) -> Result<Vec<BTreeMap<String, f64>>> {
     let mut working = groups.concat();
     working.retain(|action| does_work(action));
+    working.sort_by_key(|action| action.event.position);
     if working.is_empty() || names.is_empty() {
         return Ok(vec![BTreeMap::new(); groups.len()]);
     }
@@ -70,17 +71,18 @@ pub(super) fn count_with_driver(
         })?;
         rows.into_iter().zip(counted).for_each(|(row, values)| *row = values);
     }
-    let mut rows = rows.into_iter();
     let offered = offered_counters(frame, devices.first())?;
     let are_amounts: Vec<_> = names
         .iter()
         .map(|name| offered.iter().any(|it| it.name == *name && it.is_amount()))
         .collect();
     let combine = |group: &&[&Action]| {
-        let rows: Vec<_> = rows
-            .by_ref()
-            .take(group.iter().filter(|action| does_work(action)).count())
-            .collect();
+        let place = |own: &&Action| {
+            working
+                .binary_search_by_key(&own.event.position, |it| it.event.position)
+                .ok()
+        };
+        let rows = Vec::from_iter(group.iter().filter_map(place).map(|place| &rows[place]));
         let value = |column: usize| {
             let total = rows.iter().fold(0.0, |total, row| total + row[column]);
             if are_amounts[column] {

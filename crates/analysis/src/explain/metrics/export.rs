@@ -75,6 +75,12 @@ impl Query for ExportMetrics {
     }
 }
 
+/// A spreadsheet would run a name that starts like a formula.
+fn guarded(name: &str) -> String {
+    let is_formula = name.starts_with(['=', '+', '-', '@', '\t', '\r']);
+    format!("{}{name}", if is_formula { "'" } else { "" })
+}
+
 fn table(metrics: &Metrics) -> std::io::Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     let columns = [
@@ -90,19 +96,14 @@ fn table(metrics: &Metrics) -> std::io::Result<Vec<u8>> {
     let counters = json!(metrics.entries.first().map(|entry| &entry.counters));
     let of_driver = metrics.entries.iter().take(1).flat_map(|it| it.driver_counters.keys());
     let counted = counters.as_object().into_iter().flat_map(Map::keys).chain(of_driver);
-    writer.write_record(columns.into_iter().chain(counted.map(String::as_str)))?;
+    let kernel = ["pipeline_name", "label", "action_count"];
+    writer.write_record(columns.into_iter().chain(counted.map(String::as_str)).chain(kernel))?;
     for entry in &metrics.entries {
-        // A spreadsheet would run a label that starts like a formula.
-        let guard = if entry.name.starts_with(['=', '+', '-', '@', '\t', '\r']) {
-            "'"
-        } else {
-            ""
-        };
         let pass = entry.pass_index.map(|index| index.to_string()).unwrap_or_default();
         let place = [
             entry.event_id.to_string(),
             entry.end_event.to_string(),
-            format!("{guard}{}", entry.name),
+            guarded(&entry.name),
             pass,
         ];
         let times = entry
@@ -113,7 +114,9 @@ fn table(metrics: &Metrics) -> std::io::Result<Vec<u8>> {
             .values()
             .map(u64::to_string)
             .chain(entry.driver_counters.values().map(f64::to_string));
-        writer.write_record(place.into_iter().chain(times.unwrap_or_default()).chain(counts))?;
+        let names = [&entry.pipeline_name, &entry.label].map(|name| guarded(name.as_deref().unwrap_or_default()));
+        let measured = place.into_iter().chain(times.unwrap_or_default()).chain(counts);
+        writer.write_record(measured.chain(names).chain([entry.action_count.to_string()]))?;
     }
     writer.into_inner().map_err(|error| error.into_error())
 }
@@ -136,11 +139,19 @@ fn trace(model: &FrameModel, metrics: &Metrics) -> Value {
         for entry in group {
             let details = json!({
                 "event_id": entry.event_id,
+                "pipeline_name": entry.pipeline_name,
+                "label": entry.label,
                 "time_ms": entry.time_ms,
                 "counters": entry.counters,
                 "driver_counters": entry.driver_counters,
             });
-            events.extend([begin(&entry.name, entry, details), end(entry)]);
+            // Dispatches differ in little but their shaders.
+            let kernel = entry
+                .pipeline_name
+                .as_ref()
+                .filter(|_| entry.workgroup_size.is_some() && pass.is_some());
+            let name = kernel.map_or(entry.name.clone(), |kernel| format!("{kernel}: {}", entry.name));
+            events.extend([begin(&name, entry, details), end(entry)]);
         }
         events.extend(pass.and(group.last()).map(end));
     }

@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -135,3 +136,41 @@ def test_a_section_that_matches_no_capture_is_an_error(suite):
     assert run("suite/forest.reel") == {"forest": None}
     Path("suite/vkreel.ini").write_text("[*]\nimages = no\n[forrest.reel]\nverify = yes\n")
     assert "[forrest.reel] matches no capture" in run()["forest"]
+
+
+def test_buffers_get_goldens_where_nothing_is_drawn_and_floats_have_tolerances(suite):
+    suite("kernel", "compute")
+    assert "there is no golden array" in run()["kernel"]
+    assert run("--vkreel-update") == {"kernel": None}
+    golden = Path("suite/golden/kernel/frame-000002.output.npy")
+    assert sorted(os.listdir(golden.parent)) == [f"frame-00000{number}.output.npy" for number in range(3)]
+    right = np.load(golden)
+    wrong = right.copy()
+    wrong[9] ^= 1
+    np.save(golden, wrong)
+    assert run()["kernel"].startswith(f"{golden.name}: 1 of {right.size} bytes differ, first at [9]: {right[9]} in")
+
+    Path("suite/vkreel.ini").write_text("[*]\nframes = 2\nbuffers = output as float32\nrelative_tolerance = 1%")
+    assert "the golden array is uint8" in run()["kernel"]
+    with np.errstate(all="ignore"):
+        floats = right.view(np.float32)
+        np.save(golden, np.where(np.abs(floats) > 1e-30, floats * np.float32(0.995), floats))
+        assert run() == {"kernel": None}
+        np.save(golden, floats * np.float32(0.9))
+    assert "values differ" in run()["kernel"]
+    Path("suite/vkreel.ini").write_text("[*]\nbuffers = outptu")
+    assert "no frame writes a buffer or a storage image 'outptu'" in run()["kernel"]
+
+
+def test_storage_images_get_goldens_on_request(suite):
+    suite("stores", "diagnosed-faults --faults false")
+    Path("suite/vkreel.ini").write_text("[*]\nframes = 1\nstorage_images = all\nabsolute_tolerance = 0.1")
+    assert run("--vkreel-update") == {"stores": None}
+    golden = Path("suite/golden/stores/frame-000001.stored.npy")
+    right = np.load(golden)
+    assert (right.dtype, right.shape) == (np.float32, (1, 64, 64, 4))
+    np.save(golden, right + 0.05)
+    assert run() == {"stores": None}
+    right[0, 3, 5, 1] += 1
+    np.save(golden, right)
+    assert "1 of 16384 values differ, first at [0, 3, 5, 1]" in run()["stores"]

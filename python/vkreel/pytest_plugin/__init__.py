@@ -15,7 +15,7 @@ from ._settings import SUFFIXES, find_suite, is_used
 def pytest_addoption(parser: pytest.Parser) -> None:
     add = parser.getgroup("vkreel", "regression suites of Vulkan captures").addoption
     add("--vkreel", action="store_true", help="Also run captures that have no vkreel.ini in or above their folder.")
-    add("--vkreel-update", action="store_true", help="Replace the golden images that are missing or do not match.")
+    add("--vkreel-update", action="store_true", help="Replace the golden files that are missing or do not match.")
     add("--vkreel-report", metavar="FILE", help="Write a report as one HTML file.")
     add("--vkreel-gpu", metavar="N|NAME", help="The GPU: its number, part of its name, or a driver's manifest.")
     add("--vkreel-goldens", metavar="FOLDER", help="The golden images' folder, from each capture's own.")

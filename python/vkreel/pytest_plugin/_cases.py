@@ -1,11 +1,11 @@
-"""Replays one capture, in a process of its own, and checks its pictures and budgets."""
+"""Replays one capture, in a process of its own, and checks its pictures, outputs and budgets."""
 
 from __future__ import annotations
 
 import os
 import tempfile
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,8 @@ import pytest
 from .. import _command
 from .._comparing import compare_images
 from ..errors import CaptureError, Error, ReplayError, UsageError
-from ._settings import Settings, read_settings
+from ._outputs import compare, encode, read_outputs
+from ._settings import ALL, Settings, read_settings
 
 _MEGABYTE = 1 << 20
 _SHOWN_FRAMES = 3
@@ -31,7 +32,7 @@ class Outcome:
     pictures: dict[str, dict[str, bytes]] = field(default_factory=dict)
     """By file name: the PNGs of some frames that do not match."""
     updates: dict[str, bytes | None] = field(default_factory=dict)
-    """By path from pytest's root folder: a new golden image, or `None` for one that is no longer drawn."""
+    """By path from pytest's root folder: a new golden file, or `None` for one that is no longer made."""
 
 
 class CaptureFile(pytest.File):
@@ -87,30 +88,61 @@ class CaptureCase(pytest.Item):
             if report["checks"]["failed"]:
                 outcome.problems.append(f"checksums that differ from the program's: {report['checks']['failed']}")
             outcome.problems += [f"validation: {error['message']}" for error in report["validation"]]
-            if settings.images:
-                self._check_pictures(Path(folder), settings)
+            has_pictures = settings.images and self._check_pictures(Path(folder), settings)
+        is_outputs_chosen = settings.buffers is not None or settings.storage_images is not None
+        lacks_checks = settings.images and not has_pictures and not settings.verify
+        if lacks_checks and not is_outputs_chosen:
+            settings = replace(settings, buffers={ALL: "uint8"}, storage_images=[ALL])
+        has_outputs = bool(settings.buffers or settings.storage_images) and self._check_outputs(settings)
+        if lacks_checks and not has_outputs:
+            raise UsageError("it draws nothing to compare: set 'verify = yes' for its checksums, or 'images = no'")
         self._check_budgets(settings)
 
-    def _check_pictures(self, folder: Path, settings: Settings) -> None:
+    def _goldens(self, settings: Settings, pattern: str) -> tuple[Path, set[str]]:
+        """The folder of the golden files, and the names of those that belong to the frames that are checked."""
         name = self.path.stem if self.path.suffix.lower() == ".reel" else self.path.name
-        goldens = self.path.parent / (self.config.getoption("vkreel_goldens") or settings.goldens) / name
+        folder = self.path.parent / (self.config.getoption("vkreel_goldens") or settings.goldens) / name
         first, last = settings.frames or (0, float("inf"))
-        kept = (path for path in goldens.glob("frame-*.png") if path.stem.removeprefix("frame-").isdecimal())
-        expected = {path.name for path in kept if first <= int(path.stem.removeprefix("frame-")) <= last}
-        names, problems = sorted(expected.union(os.listdir(folder))), []
-        if not names and not settings.verify:
-            raise UsageError("it draws nothing to compare: set 'verify = yes' for its checksums, or 'images = no'")
-        for name in names:
-            golden, drawn = goldens / name, folder / name
-            problem = self._compare(golden, drawn, settings)
-            if problem and self.config.getoption("vkreel_update"):
-                path = os.path.relpath(golden, self.config.rootpath)
-                self.outcome.updates[path] = drawn.read_bytes() if drawn.exists() else None
-            elif problem:
-                problems.append(f"{name}: {problem}")
+        numbers = {path.name: path.name.removeprefix("frame-").partition(".")[0] for path in folder.glob(pattern)}
+        return folder, {name for name, it in numbers.items() if it.isdecimal() and first <= int(it) <= last}
+
+    def _settle(self, golden: Path, problem: str, contents: bytes | None, problems: list[str]) -> None:
+        """Replaces a golden file that does not match, or else notes the problem."""
+        if self.config.getoption("vkreel_update"):
+            self.outcome.updates[os.path.relpath(golden, self.config.rootpath)] = contents
+        else:
+            problems.append(f"{golden.name}: {problem}")
+
+    def _tell(self, problems: list[str], things: str) -> None:
         self.outcome.problems += problems[:_NAMED_FRAMES]
         if len(problems) > _NAMED_FRAMES:
-            self.outcome.problems.append(f"and {len(problems) - _NAMED_FRAMES} more frames")
+            self.outcome.problems.append(f"and {len(problems) - _NAMED_FRAMES} more {things}")
+
+    def _check_pictures(self, folder: Path, settings: Settings) -> bool:
+        """Gives whether there is any, golden or drawn."""
+        goldens, expected = self._goldens(settings, "frame-*[0-9].png")
+        names = sorted(expected.union(os.listdir(folder)))
+        problems: list[str] = []
+        for name in names:
+            golden, drawn = goldens / name, folder / name
+            if problem := self._compare(golden, drawn, settings):
+                self._settle(golden, problem, drawn.read_bytes() if drawn.exists() else None, problems)
+        self._tell(problems, "frames")
+        return bool(names)
+
+    def _check_outputs(self, settings: Settings) -> bool:
+        """As `_check_pictures`, for buffers and storage images."""
+        goldens, expected = self._goldens(settings, "frame-*.npy")
+        names: set[str] = set()
+        problems: list[str] = []
+        for name, array in read_outputs(self.path, self.config.getoption("vkreel_gpu"), settings):
+            names.add(name)
+            if problem := compare(goldens / name, array, settings):
+                self._settle(goldens / name, problem, encode(array), problems)
+        for name in sorted(expected - names):
+            self._settle(goldens / name, "the replay has no such output", None, problems)
+        self._tell(problems, "arrays")
+        return bool(names or expected)
 
     def _compare(self, golden: Path, drawn: Path, settings: Settings) -> str | None:
         """What is wrong with a frame's picture."""

@@ -17,6 +17,10 @@ from ..errors import UsageError
 
 SUFFIXES = (".reel", ".rdc", ".gfxr")
 _SUITE_FILE = "vkreel.ini"
+ALL = "all"
+"""In place of a name, it stands for all that shaders write."""
+_ELEMENT_TYPES = [f"{kind}{bits}" for kind in ("uint", "int", "float") for bits in (8, 16, 32, 64)]
+_ELEMENT_TYPES.remove("float8")
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,11 @@ class Settings:
     frames: tuple[int, int] | None = None
     goldens: str = "golden"
     images: bool = True
+    buffers: dict[str, str] | None = None
+    """By name or id: the type of the elements."""
+    storage_images: list[str] | None = None
+    absolute_tolerance: float = 0
+    relative_tolerance: float = 0
     verify: bool = False
     validate: bool = False
     channel_tolerance: list[float] | None = None
@@ -48,12 +57,28 @@ def _channels(text: str) -> list[float]:
     return [red, green, blue, alpha]
 
 
+def _names(text: str) -> list[str]:
+    switch = configparser.ConfigParser.BOOLEAN_STATES.get(text.lower()) if not text.isdecimal() else None
+    return [name.strip() for name in text.split(",")] if switch is None else [ALL] * switch
+
+
+def _typed_names(text: str) -> dict[str, str]:
+    parts = ((entry, *entry.rpartition(" as ")) for entry in _names(text))
+    typed = {(name.strip() or entry): (dtype.strip() if name else "uint8") for entry, name, _, dtype in parts}
+    if not set(typed.values()) <= set(_ELEMENT_TYPES):
+        raise ValueError(text)
+    return typed
+
+
 _NUMBER = (_number, "a number such as 2, 0.01, 1% or 2/255")
 _SWITCH = (lambda text: configparser.ConfigParser.BOOLEAN_STATES[text.lower()], "yes or no")
 _KEYS: dict[str, tuple[Callable[[str], Any], str]] = {
     "frames": (frame_range, "a frame, or the first and the last as in 5-9"),
     "goldens": (str, "a folder"),
     **dict.fromkeys(["images", "verify", "validate"], _SWITCH),
+    "buffers": (_typed_names, f"names such as 'counts, logits as float32', with the types {', '.join(_ELEMENT_TYPES)}"),
+    "storage_images": (_names, "names with commas between them"),
+    **dict.fromkeys(["absolute_tolerance", "relative_tolerance"], _NUMBER),
     "channel_tolerance": (_channels, "one number such as 2/255, or four with commas between them"),
     **dict.fromkeys(
         ["pixel_share", "flip", "max_seconds", "max_memory_mb", "max_device_memory_mb", "timeout"], _NUMBER

@@ -1,10 +1,12 @@
 import type { FunctionComponent } from "preact";
 import { CallView } from "./call/CallView";
 import { CompareView } from "./compare/CompareView";
+import { KernelsView } from "./kernels/KernelsView";
 import { MemoryView } from "./memory/MemoryView";
 import { MeshView } from "./mesh/MeshView";
 import { PassesView } from "./passes/PassesView";
 import { PipelineView } from "./pipeline/PipelineView";
+import { RaysView } from "./rays/RaysView";
 import { ReportView } from "./report/ReportView";
 import { BufferView } from "./resources/BufferView";
 import { ResourcesView } from "./resources/ResourcesView";
@@ -24,4 +26,6 @@ export const VIEWS: [name: string, view: FunctionComponent][] = [
   ["report", ReportView],
   ["memory", MemoryView],
   ["compare", CompareView],
+  ["rays", RaysView],
+  ["kernels", KernelsView],
 ];

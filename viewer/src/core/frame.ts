@@ -10,6 +10,7 @@ import { integer } from "./route";
 export interface Objects {
   all: Map<number, ResourceEntry>;
   textures: Map<number, TextureEntry>;
+  hasStructures: boolean;
 }
 
 export async function loadObjects(signal: AbortSignal): Promise<Objects> {
@@ -20,6 +21,7 @@ export async function loadObjects(signal: AbortSignal): Promise<Objects> {
   return {
     all: new Map(resources.map((it) => [it.resource_id, it])),
     textures: new Map(textures.map((it) => [it.resource_id, it])),
+    hasStructures: resources.some((it) => it.type === "ACCELERATION_STRUCTURE_KHR"),
   };
 }
 

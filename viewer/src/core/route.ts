@@ -3,13 +3,25 @@
 import { signal } from "@preact/signals";
 
 /** What belongs to one image, buffer or object, and to a shader's run. */
-const SUBJECT = ["mip", "layer", "sample", "aspect", "offset", "stride", "layout"] as const;
-const DEBUG = ["debug", "fragment", "vertex", "instance", "sub_draw", "invocation", "step"] as const;
+const SUBJECT = ["mip", "layer", "sample", "aspect", "offset", "stride", "layout", "dtype"] as const;
+const INVOCATION = [
+  "fragment",
+  "vertex",
+  "primitive",
+  "instance",
+  "sub_draw",
+  "invocation",
+  "workgroup",
+  "task",
+] as const;
+const DEBUG = ["debug", ...INVOCATION, "only_ray", "run", "step"] as const;
 const PIXEL = ["x", "y", "pixel_event", "pixel_image", "pixel_mip", "pixel_layer"] as const;
+const RAYS = ["ray_x", "ray_y", "ray_z", "ray"] as const;
 
 export type Key =
+  | ((typeof RAYS)[number] | "structure" | "picked")
   | (typeof SUBJECT | typeof DEBUG | typeof PIXEL)[number]
-  | ("capture" | "frame" | "event" | "group" | "view" | "image" | "buffer" | "object" | "overlay" | "stage")
+  | ("capture" | "frame" | "event" | "group" | "view" | "image" | "buffer" | "object" | "overlay" | "stage" | "shader")
   | ("mesh" | "multiview" | "stream" | "moment" | "other_frame" | "other_event");
 export type Changes = Partial<Record<Key, string | number | null | undefined>>;
 
@@ -17,11 +29,14 @@ export type Changes = Partial<Record<Key, string | number | null | undefined>>;
 const OUTDATES: Partial<Record<Key, readonly Key[]>> = {
   capture: ["frame", "event", "group", "image", "buffer", "object", "moment", ...SUBJECT, ...DEBUG, ...PIXEL],
   frame: ["event", "group", "moment", "other_event", "multiview", "stream", ...DEBUG, ...PIXEL],
-  event: ["group", "other_event", "multiview", "stream", ...DEBUG],
+  event: ["group", "shader", "other_event", "multiview", "stream", ...DEBUG],
   image: ["mip", "layer", "sample", "aspect"],
-  buffer: ["offset", "stride", "layout"],
+  buffer: ["offset", "stride", "layout", "dtype"],
   debug: DEBUG,
+  stage: ["shader"],
   x: PIXEL,
+  ray_x: RAYS,
+  structure: ["picked"],
 };
 
 const read = (): URLSearchParams => new URLSearchParams(location.hash.slice(1));

@@ -8,7 +8,7 @@ import { go } from "../core/route";
 import { useTimings } from "../events/timings";
 import { isWork } from "../events/tree";
 import { Thumbnail } from "../texture/pictures";
-import { Await, Empty } from "../widgets/Await";
+import { Await, Empty, Notes } from "../widgets/Await";
 import { IconButton } from "../widgets/controls";
 import { Icon } from "../widgets/Icon";
 import { ResourceLink } from "../widgets/links";
@@ -127,6 +127,7 @@ function Graph({ passes }: { passes: PassEntry[] }): JSX.Element {
   };
   return (
     <>
+      <Notes notes={timings?.notes} />
       <div class="scrolls">
         <div class="passes">
           <svg width={width} height={shown.length * ROW_HEIGHT} role="img" aria-label="Resources between the passes">

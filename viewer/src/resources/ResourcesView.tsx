@@ -112,6 +112,8 @@ function Details({ id }: { id: number }): JSX.Element {
             aside={
               texture ? (
                 <Link to={{ view: "texture", image: id }}>Open the picture</Link>
+              ) : type === "ACCELERATION_STRUCTURE_KHR" ? (
+                <Link to={{ view: "rays", structure: id }}>Open in 3D</Link>
               ) : (
                 type === "BUFFER" && <Link to={{ view: "buffer", buffer: id }}>Open the contents</Link>
               )

@@ -7,6 +7,7 @@ import { useFrame } from "../core/frame";
 import { useQuery } from "../core/hooks";
 import type { Result } from "../core/queries";
 import { type Changes, go, integer, text } from "../core/route";
+import { runsShaders } from "../events/tree";
 import { Await, Empty, Notes } from "../widgets/Await";
 import { IconButton, Segments } from "../widgets/controls";
 import { EventLink, Link, ResourceLink } from "../widgets/links";
@@ -92,7 +93,7 @@ function History({ pixel }: { pixel: PickedPixel }): JSX.Element {
 }
 
 function Entry({ modification, format }: { modification: Modification; format: string }): JSX.Element {
-  const { tree, event } = useFrame();
+  const { tree, objects, event } = useFrame();
   const {
     event_id: id,
     kind,
@@ -108,6 +109,7 @@ function Entry({ modification, format }: { modification: Modification; format: s
     debug: "pixel",
     fragment: modification.fragment_index,
   };
+  const rays: Changes = { event: id, view: "rays", ray_x: integer("x"), ray_y: integer("y"), structure: null };
   const above = tree.parentOf(tree.nodeOf(id));
   const values = (title: string, value: Modification["shader_output"]): JSX.Element | false =>
     !!value &&
@@ -130,6 +132,11 @@ function Entry({ modification, format }: { modification: Modification; format: s
         <span class="grows">
           <EventLink event={id} />
         </span>
+        {objects.hasStructures && runsShaders(tree.kindAt(id)) && (
+          <Link class="button" to={rays} title="The rays of the invocation that has this pixel's x and y">
+            Rays
+          </Link>
+        )}
         {kind === "draw" && (
           <Link class="button" to={debug} title="Step through this fragment's shader">
             Debug

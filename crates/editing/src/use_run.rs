@@ -1,13 +1,14 @@
 //! Runs a frame with shaders that note which descriptors and addresses they use.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_codec::ids::{BufferId, DeviceId, EventId, StructureId};
 use vkreel_frame::{
-    ElementUse, Event, EventUse, FrameModel, MeasuredUse, QueryError, RangeUse, Rectangle, Result, Shader,
+    BufferPlace, ElementUse, Event, EventUse, FrameModel, MeasuredUse, QueryError, RangeUse, Rectangle, Result, Shader,
 };
-use vkreel_shader::{Stage, TagSource, UseEntry, UseLog, UseSite, UseTable};
+use vkreel_shader::{AddressSite, Stage, TagSource, UseEntry, UseLog, UseSite, UseTable};
 use vkreel_state::Details;
 use vulkanalia::vk;
 
@@ -109,7 +110,7 @@ fn can_be_dropped(model: &FrameModel, event: &Event) -> bool {
             .is_some_and(|it| it.depth_or_stencil().is_none())
 }
 
-fn addressed_buffers(model: &FrameModel) -> impl Iterator<Item = std::ops::Range<u64>> {
+fn addressed_buffers(model: &FrameModel) -> impl Iterator<Item = Range<u64>> {
     let living = model.objects().living().into_iter();
     living.filter_map(|object| match &object.details {
         Details::Buffer(buffer) => Some(buffer.address?..buffer.address?.saturating_add(buffer.size)),
@@ -124,14 +125,18 @@ impl Loggers {
             return Ok(Ok(LoggedEvent { shaders: Vec::new() }));
         }
         let mut setup = step.setup()?;
-        if let Some(scissor) = edits.scissors.get(&step.event.position) {
+        if let Some(scissor) = edits
+            .scissors
+            .get(&step.event.position)
+            .filter(|_| !step.event.is_generated())
+        {
             setup
                 .fixed
                 .scissors
                 .iter_mut()
                 .for_each(|own| *own = own.intersection(*scissor));
         }
-        match self.record_logging(step, setup.clone(), tag) {
+        match self.record_logging(step, setup.clone(), tag, edits.cuts.is_empty()) {
             Err(QueryError::Unavailable(cause) | QueryError::Shader(cause)) => {
                 step.keep_as(&setup).map(|()| Err(cause))
             }
@@ -139,7 +144,14 @@ impl Loggers {
         }
     }
 
-    fn record_logging(&mut self, step: &mut RunStep, mut setup: Setup, tag: u32) -> Result<LoggedEvent> {
+    fn record_logging(
+        &mut self,
+        step: &mut RunStep,
+        mut setup: Setup,
+        tag: u32,
+        joins_accesses: bool,
+    ) -> Result<LoggedEvent> {
+        step.model().refuse_generated(&step.event, "change the shaders of")?;
         let address = step.scratch_address()?;
         let adds_early_tests = can_test_early(&setup)?;
         setup.tag_set = step.free_tag_set()?;
@@ -161,6 +173,7 @@ impl Loggers {
                 address,
                 tag_source,
                 first_site,
+                joins_accesses,
                 adds_early_tests: adds_early_tests && shader.stage == Stage::Fragment,
             };
             shaders.push((place, first_site, shader.clone()));
@@ -232,21 +245,16 @@ fn decode(
                     let Some(addresses) = table.addresses(&entry) else {
                         continue;
                     };
-                    let Some(start) = model.buffer_place(event, addresses.start) else {
-                        used.stray_addresses.push(addresses.start);
-                        continue;
-                    };
-                    let size = model.objects().buffer(start.resource_id).map_or(0, |it| it.size);
-                    let end = start
-                        .byte_offset
-                        .saturating_add(addresses.end.saturating_sub(addresses.start));
-                    used.ranges.push(RangeUse {
+                    let AddressSite { mode, data_type, .. } = &reach.address_sites[site];
+                    let (parts, stray) = in_buffers(model, event, addresses, data_type.is_some());
+                    used.stray_addresses.extend(stray);
+                    used.ranges.extend(parts.into_iter().map(|(buffer, bytes)| RangeUse {
                         shader: *place,
                         site,
-                        mode: reach.address_sites[site].mode,
-                        buffer: start.resource_id,
-                        bytes: start.byte_offset..end.min(size),
-                    });
+                        mode: *mode,
+                        buffer,
+                        bytes,
+                    }));
                 }
                 None => {}
             }
@@ -266,6 +274,33 @@ fn decode(
         events: events.iter().zip(logged).zip(uses).map(finish).collect(),
         cause: "the run ended before it".to_owned(),
     }
+}
+
+/// The bytes at some addresses, and the first that lies in no buffer. An access that is not `sized` ends with its buffer.
+fn in_buffers(
+    model: &FrameModel,
+    event: &Event,
+    mut addresses: Range<u64>,
+    is_sized: bool,
+) -> (Vec<(BufferId, Range<u64>)>, Option<u64>) {
+    let mut parts = Vec::new();
+    while !addresses.is_empty() && (is_sized || parts.is_empty()) {
+        let Some(BufferPlace {
+            resource_id,
+            byte_offset,
+        }) = model.buffer_place(event, addresses.start)
+        else {
+            return (parts, Some(addresses.start));
+        };
+        let room = model
+            .objects()
+            .buffer(resource_id)
+            .map_or(0, |it| it.size.saturating_sub(byte_offset));
+        let size = room.max(1).min(addresses.end - addresses.start);
+        parts.push((resource_id, byte_offset..byte_offset + size));
+        addresses.start += size;
+    }
+    (parts, None)
 }
 
 /// The addresses of the acceleration structures.

@@ -67,8 +67,8 @@ pub struct UsedElement {
     pub element: u32,
 }
 
-/// From the first to the last byte that is reached in a part of a buffer. A gap of less than 64 bytes or a 32nd of the
-/// buffer may lie within it.
+/// From the first to the last byte that is reached in a part of a buffer. Small gaps may lie within it, and those between
+/// the accesses of one loop.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct UsedRange {
     pub byte_offset: u64,

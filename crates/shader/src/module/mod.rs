@@ -5,6 +5,7 @@ mod constants;
 mod entry_point;
 mod instruction;
 pub(crate) mod operands;
+mod run_counts;
 
 use std::collections::HashMap;
 use std::ops::Range;

@@ -1,297 +1,255 @@
-//! The code with which a shader enters what it has used in the [table](super::use_table).
+//! Collects what an invocation uses in private lists, and enters those in the table when it ends.
 //!
-//! Drivers inline every call. So a site only adds to a short queue, and one call empties that where its block ends.
+//! Entering is slow, and drivers inline each call of it, which takes long to compile. So only a site that may run any
+//! number of times makes room on the way, and such a site first joins each use with the one before.
 
-use rspirv::spirv::{Decoration, MemoryAccess, Op, StorageClass};
+use rspirv::spirv::{Op, StorageClass};
 
-use super::use_table::{ENTRY_ROWS, FULL_WORD, HEADER_ROWS, PIECES};
-use crate::ScalarKind;
+use super::use_entries::{Kind, Table, TagSource};
+use super::use_table::MAX_INTERVAL_BYTES;
 use crate::module::Id;
 use crate::rewrite::Editor;
 
-const QUEUE_LENGTH: u32 = 8;
-/// After this many entries of others, the table counts as full.
-const MAX_PROBES: u32 = 96;
-/// Odd numbers with well-mixed bits, for two hashes that do not follow from each other.
-const MULTIPLIERS: [u32; 2] = [0x9e37_79b1, 0x85eb_ca6b];
+/// A GPU reserves the lists for each of its threads. Sites beyond these many runs count as unbounded.
+const MAX_BOUNDED_ROWS: u32 = 192;
+/// Unbounded sites make room after this many rows of their own, if the list is longer than that.
+const BATCH_ROWS: u32 = 8;
+/// Each takes four registers.
+const MAX_JOINING_SITES: usize = 48;
 
-/// Where a shader finds the tag that tells one event from another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum TagSource {
-    /// The first word of the table's memory.
-    Table,
-    /// The first word of the uniform buffer in binding 0 of this set.
-    Set(u32),
-}
-
-/// What a queue holds.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
-    /// A site and a key.
-    Key,
-    /// A site, the two words of an address, and a size.
-    Address,
-}
-
-struct Queue {
+struct List {
     rows: Id,
     count: Id,
-    function: Id,
-    /// The rows that the code since the last call has filled.
-    filled: u32,
+    /// The most rows that sites with a bound add.
+    bounded_rows: u32,
+    /// The unbounded sites since room was last made.
+    unflushed: u32,
+    /// Enters the rows if there are more than `threshold`.
+    flush: Id,
+    threshold: Id,
+    /// Adds the `offered` row if it `is_new`.
+    offer: Id,
+    offered: Id,
+    is_new: Id,
 }
 
+/// The variables in which a site keeps the range that it has not yet added.
+struct OpenRange {
+    site: Id,
+    /// The two words of its address, its size, and the low word of the pointer that its accesses start from.
+    variables: [Id; 4],
+}
+
+#[derive(Default)]
 pub(super) struct UseWriter {
-    address: u64,
-    tag_source: TagSource,
     /// By kind, once there is a site of it.
-    queues: [Option<Queue>; 2],
-}
-
-/// The table's memory, as rows and as words.
-#[derive(Clone, Copy)]
-struct Memory {
-    rows: Id,
-    words: Id,
+    lists: [Option<List>; 2],
+    open_ranges: Vec<OpenRange>,
+    /// Adds the open ranges, and enters all.
+    ending: Option<Id>,
 }
 
 impl UseWriter {
-    pub fn new(address: u64, tag_source: TagSource) -> Self {
-        Self {
-            address,
-            tag_source,
-            queues: [None, None],
+    fn list(&mut self, editor: &mut Editor<'_>, kind: Kind) -> &mut List {
+        self.lists[kind as usize].get_or_insert_with(|| {
+            let (uint_type, row_type) = (editor.uint_type(), editor.row_type());
+            let bool_type = editor.vector_type(crate::ScalarKind::Bool, 32, 1);
+            let [threshold, offered, is_new] =
+                [uint_type, row_type, bool_type].map(|it| editor.variable(StorageClass::Private, it));
+            let [rows, flush, offer] = [(); 3].map(|()| editor.new_id());
+            List {
+                rows,
+                count: editor.zeroed_variable(uint_type),
+                bounded_rows: 0,
+                unflushed: 0,
+                flush,
+                threshold,
+                offer,
+                offered,
+                is_new,
+            }
+        })
+    }
+
+    /// Adds a row, unless the list lacks room for the `runs` of its site. Says whether it did.
+    fn emit_bounded(&mut self, editor: &mut Editor<'_>, kind: Kind, row: [Id; 4], runs: Option<u32>) -> bool {
+        let list = self.list(editor, kind);
+        let Some(total) = runs
+            .map(|runs| list.bounded_rows.saturating_add(runs))
+            .filter(|it| *it <= MAX_BOUNDED_ROWS)
+        else {
+            return false;
+        };
+        list.bounded_rows = total;
+        let row = editor.emit_row(row);
+        list.emit_append(editor, row);
+        true
+    }
+
+    fn emit_unbounded(&mut self, editor: &mut Editor<'_>, kind: Kind, row: [Id; 4], is_new: Id) {
+        let list = self.list(editor, kind);
+        list.emit_offer(editor, row, is_new);
+        list.unflushed += 1;
+        if list.unflushed == BATCH_ROWS {
+            list.emit_room(editor);
         }
     }
 
-    pub fn emit_use(&mut self, editor: &mut Editor<'_>, kind: Kind, row: [Id; 4]) {
-        let row_type = editor.row_type();
-        let queue = self.queues[kind as usize].get_or_insert_with(|| {
-            let (length, uint_type) = (editor.uint(QUEUE_LENGTH), editor.uint_type());
-            let array_type = editor.declare(Op::TypeArray, 0, &[row_type, length]);
-            Queue {
-                rows: editor.variable(StorageClass::Private, array_type),
-                count: editor.variable(StorageClass::Private, uint_type),
-                function: editor.new_id(),
-                filled: 0,
-            }
-        });
-        let (index, row) = (
-            editor.uint(queue.filled),
-            editor.emit(Op::CompositeConstruct, row_type, &row),
-        );
-        let place = editor.access(StorageClass::Private, row_type, queue.rows, &[index]);
-        editor.statement(Op::Store, &[place, row]);
-        queue.filled += 1;
-        if queue.filled == QUEUE_LENGTH {
-            queue.emit_flush(editor);
+    /// `runs` is the most times that an invocation comes here, if there is a bound.
+    pub fn emit_key(&mut self, editor: &mut Editor<'_>, [site, key]: [Id; 2], runs: Option<u32>) {
+        let (zero, uint_type) = (editor.uint(0), editor.uint_type());
+        let row = [site, key, zero, zero];
+        if !self.emit_bounded(editor, Kind::Key, row, runs) {
+            // No site that counts has the number 0.
+            let changes = [site, key].map(|value| {
+                let variable = editor.zeroed_variable(uint_type);
+                let last = editor.emit_uint(Op::Load, &[variable]);
+                editor.statement(Op::Store, &[variable, value]);
+                editor.emit_bool(Op::INotEqual, &[last, value])
+            });
+            let is_new = editor.emit_bool(Op::LogicalOr, &changes);
+            self.emit_unbounded(editor, Kind::Key, row, is_new);
         }
+    }
+
+    /// With the low word of its `root` pointer, an access joins the site's last one if they touch, or if they have the
+    /// same root and so lie in one buffer.
+    pub fn emit_address(&mut self, editor: &mut Editor<'_>, row: [Id; 4], root: Option<Id>, runs: Option<u32>) {
+        if self.emit_bounded(editor, Kind::Address, row, runs) {
+            return;
+        }
+        let Some(root) = root.filter(|_| self.open_ranges.len() < MAX_JOINING_SITES) else {
+            let always = editor.emit_all(&[]);
+            return self.emit_unbounded(editor, Kind::Address, row, always);
+        };
+        let ([site, low, high, size], uint_type) = (row, editor.uint_type());
+        let variables = [(); 4].map(|()| editor.zeroed_variable(uint_type));
+        let [old_low, old_high, old_size, old_root] = variables.map(|it| editor.emit_uint(Op::Load, &[it]));
+        let [end, old_end] = [[low, size], [old_low, old_size]].map(|it| editor.emit_uint(Op::IAdd, &it));
+        let [first, last] =
+            [(Op::ULessThan, [low, old_low]), (Op::UGreaterThan, [end, old_end])].map(|(test, [own, old])| {
+                let is_own = editor.emit_bool(test, &[own, old]);
+                editor.emit_uint(Op::Select, &[is_own, own, old])
+            });
+        let span = editor.emit_uint(Op::ISub, &[last, first]);
+        let touching = editor.emit_uint(Op::IAdd, &[size, old_size]);
+        let ties = [
+            editor.emit_bool(Op::IEqual, &[root, old_root]),
+            editor.emit_bool(Op::ULessThanEqual, &[span, touching]),
+        ];
+        let (zero, limit) = (editor.uint(0), editor.uint(MAX_INTERVAL_BYTES as u32));
+        let conditions = [
+            editor.emit_bool(Op::LogicalOr, &ties),
+            editor.emit_bool(Op::IEqual, &[high, old_high]),
+            editor.emit_bool(Op::ULessThan, &[low, end]),
+            editor.emit_bool(Op::ULessThan, &[old_low, old_end]),
+            editor.emit_bool(Op::ULessThan, &[span, limit]),
+        ];
+        let joins = editor.emit_all(&conditions);
+        let [new_low, new_size] =
+            [[first, low], [span, size]].map(|[joined, own]| editor.emit_uint(Op::Select, &[joins, joined, own]));
+        for (variable, value) in variables.into_iter().zip([new_low, high, new_size, root]) {
+            editor.statement(Op::Store, &[variable, value]);
+        }
+        let closed_size = editor.emit_uint(Op::Select, &[joins, zero, old_size]);
+        let is_closed = editor.emit_bool(Op::INotEqual, &[closed_size, zero]);
+        self.emit_unbounded(editor, Kind::Address, [site, old_low, old_high, old_size], is_closed);
+        self.open_ranges.push(OpenRange { site, variables });
     }
 
     /// Must come before the code leaves its block, or calls other code.
-    pub fn emit_flush(&mut self, editor: &mut Editor<'_>) {
-        self.queues
-            .iter_mut()
-            .flatten()
-            .for_each(|queue| queue.emit_flush(editor));
+    pub fn emit_room(&mut self, editor: &mut Editor<'_>) {
+        self.lists.iter_mut().flatten().for_each(|list| list.emit_room(editor));
     }
 
-    /// Adds the functions that have been called.
-    pub fn finish(self, editor: &mut Editor<'_>) {
-        let (uint_type, row_type) = (editor.uint_type(), editor.row_type());
-        let rows_type = editor.addressed_block(0, row_type, 16);
-        let words_type = editor.addressed_block(0, uint_type, 4);
-        let tag_block = match self.tag_source {
-            TagSource::Set(set) => Some(editor.declare_tag_block(set)),
-            TagSource::Table => None,
-        };
-        for (queue, kind) in self.queues.iter().zip([Kind::Key, Kind::Address]) {
-            let Some(queue) = queue else { continue };
-            editor.begin_function_as(queue.function);
-            let memory = Memory {
-                rows: editor.pointer_to(rows_type, self.address),
-                words: editor.pointer_to(words_type, self.address),
-            };
-            let [zero, one] = [0, 1].map(|value| editor.uint(value));
-            let tag = match tag_block {
-                Some(block) => {
-                    let place = editor.access(StorageClass::Uniform, uint_type, block, &[zero]);
-                    editor.emit_uint(Op::Load, &[place])
-                }
-                None => editor.load_row(memory, zero)[0],
-            };
-            let sizes = editor.load_row(memory, one);
-            let count = editor.emit_uint(Op::Load, &[queue.count]);
-            editor.repeat([zero], |editor, [index]| {
-                let place = editor.access(StorageClass::Private, row_type, queue.rows, &[index]);
-                let row = editor.emit(Op::Load, row_type, &[place]);
-                let [site, low, high, size] = editor.split_row(row);
-                let (key, offsets) = match kind {
-                    Kind::Key => (low, None),
-                    Kind::Address => {
-                        let (piece, offset) = editor.emit_piece(memory, sizes[0], [low, high]);
-                        (piece, Some([offset, editor.emit_uint(Op::IAdd, &[offset, size])]))
-                    }
-                };
-                editor.emit_entry(memory, sizes, [tag, site, key], offsets);
-                let next = editor.emit_uint(Op::IAdd, &[index, one]);
-                ([next], editor.emit_bool(Op::ULessThan, &[next, count]))
-            });
-            editor.end_function();
+    /// Must come wherever the invocation may end. It may go on afterwards.
+    pub fn emit_ending(&mut self, editor: &mut Editor<'_>) {
+        let ending = *self.ending.get_or_insert_with(|| editor.new_id());
+        editor.call(ending, &[]);
+    }
+
+    /// Adds the functions that have been called, and the lists.
+    pub fn finish(self, editor: &mut Editor<'_>, address: u64, tag_source: TagSource) {
+        let table = Table::new(editor, address, tag_source);
+        let zero = editor.uint(0);
+        for (list, kind) in self.lists.iter().zip([Kind::Key, Kind::Address]) {
+            let open = self.open_ranges.len() as u32 * u32::from(kind == Kind::Address);
+            list.iter().for_each(|list| list.finish(editor, &table, kind, open));
         }
+        let Some(ending) = self.ending else { return };
+        editor.begin_function_as(ending);
+        for (range, list) in self
+            .open_ranges
+            .iter()
+            .zip(self.lists[Kind::Address as usize].iter().cycle())
+        {
+            let [low, high, size, _] = range.variables.map(|it| editor.emit_uint(Op::Load, &[it]));
+            let is_open = editor.emit_bool(Op::INotEqual, &[size, zero]);
+            list.emit_offer(editor, [range.site, low, high, size], is_open);
+        }
+        self.lists.iter().flatten().for_each(|list| list.emit_flush(editor, 0));
+        editor.end_function();
     }
 }
 
-impl Queue {
-    fn emit_flush(&mut self, editor: &mut Editor<'_>) {
-        if self.filled > 0 {
-            let count = editor.uint(std::mem::take(&mut self.filled));
-            editor.statement(Op::Store, &[self.count, count]);
-            editor.call(self.function, &[]);
+impl List {
+    fn emit_append(&self, editor: &mut Editor<'_>, row: Id) {
+        let (row_type, one) = (editor.row_type(), editor.uint(1));
+        let count = editor.emit_uint(Op::Load, &[self.count]);
+        let place = editor.access(StorageClass::Private, row_type, self.rows, &[count]);
+        editor.statement(Op::Store, &[place, row]);
+        let next = editor.emit_uint(Op::IAdd, &[count, one]);
+        editor.statement(Op::Store, &[self.count, next]);
+    }
+
+    fn emit_offer(&self, editor: &mut Editor<'_>, row: [Id; 4], is_new: Id) {
+        let row = editor.emit_row(row);
+        editor.statement(Op::Store, &[self.offered, row]);
+        editor.statement(Op::Store, &[self.is_new, is_new]);
+        editor.call(self.offer, &[]);
+    }
+
+    fn emit_flush(&self, editor: &mut Editor<'_>, threshold: u32) {
+        let threshold = editor.uint(threshold);
+        editor.statement(Op::Store, &[self.threshold, threshold]);
+        editor.call(self.flush, &[]);
+    }
+
+    fn emit_room(&mut self, editor: &mut Editor<'_>) {
+        if std::mem::take(&mut self.unflushed) > 0 {
+            self.emit_flush(editor, BATCH_ROWS);
         }
+    }
+
+    /// `open_rows` may be added at the end.
+    fn finish(&self, editor: &mut Editor<'_>, table: &Table, kind: Kind, open_rows: u32) {
+        let (row_type, zero) = (editor.row_type(), editor.uint(0));
+        let length = editor.uint(self.bounded_rows + 2 * BATCH_ROWS + open_rows);
+        let array_type = editor.declare(Op::TypeArray, 0, &[row_type, length]);
+        editor.define_variable(self.rows, StorageClass::Private, array_type);
+
+        editor.begin_function_as(self.offer);
+        let is_new = editor.emit_bool(Op::Load, &[self.is_new]);
+        editor.when(is_new, |editor| {
+            let row = editor.emit(Op::Load, row_type, &[self.offered]);
+            self.emit_append(editor, row);
+        });
+        editor.end_function();
+
+        editor.begin_function_as(self.flush);
+        let [count, threshold] = [self.count, self.threshold].map(|it| editor.emit_uint(Op::Load, &[it]));
+        let is_due = editor.emit_bool(Op::UGreaterThan, &[count, threshold]);
+        editor.when(is_due, |editor| {
+            table.emit_entries(editor, kind, self.rows, count);
+            editor.statement(Op::Store, &[self.count, zero]);
+        });
+        editor.end_function();
     }
 }
 
 impl Editor<'_> {
-    fn row_type(&mut self) -> Id {
-        self.vector_type(ScalarKind::Uint, 32, 4)
-    }
-
-    fn split_row(&mut self, row: Id) -> [Id; 4] {
-        [0, 1, 2, 3].map(|index| self.emit_uint(Op::CompositeExtract, &[row, index]))
-    }
-
-    fn with_constant(&mut self, op: Op, value: Id, constant: u32) -> Id {
-        let constant = self.uint(constant);
-        self.emit_uint(op, &[value, constant])
-    }
-
-    fn row_pointer(&mut self, memory: Memory, row: Id) -> Id {
-        let (row_type, zero) = (self.row_type(), self.uint(0));
-        self.access(StorageClass::PhysicalStorageBuffer, row_type, memory.rows, &[zero, row])
-    }
-
-    fn load_row(&mut self, memory: Memory, row: Id) -> [Id; 4] {
-        let (row_type, pointer) = (self.row_type(), self.row_pointer(memory, row));
-        let row = self.emit(Op::Load, row_type, &[pointer, MemoryAccess::ALIGNED.bits(), 16]);
-        self.split_row(row)
-    }
-
-    fn word_pointer(&mut self, memory: Memory, row: Id, word: u32) -> Id {
-        let (uint_type, zero) = (self.uint_type(), self.uint(0));
-        let first = self.with_constant(Op::IMul, row, 4);
-        let index = self.with_constant(Op::IAdd, first, word);
-        self.access(
-            StorageClass::PhysicalStorageBuffer,
-            uint_type,
-            memory.words,
-            &[zero, index],
-        )
-    }
-
-    fn emit_atomic_max(&mut self, pointer: Id, value: Id) {
-        let (scope, relaxed) = (self.atomic_scope(), self.uint(0));
-        self.emit_uint(Op::AtomicUMax, &[pointer, scope, relaxed, value]);
-    }
-
-    fn declare_tag_block(&mut self, set: u32) -> Id {
-        let uint_type = self.uint_type();
-        let block_type = self.declare_block(&[uint_type]);
-        let block = self.variable(StorageClass::Uniform, block_type);
-        self.decorate(block, Decoration::DescriptorSet, &[set]);
-        self.decorate(block, Decoration::Binding, &[0]);
-        block
-    }
-
-    /// Searches the intervals for an address. Gives the key of its piece, and its offset in the interval.
-    fn emit_piece(&mut self, memory: Memory, interval_count: Id, [low, high]: [Id; 2]) -> (Id, Id) {
-        let [zero, one] = [0, 1].map(|value| self.uint(value));
-        let start = [zero, interval_count];
-        let [interval, _] = self.repeat(start, |editor, [first, count]| {
-            let half = editor.with_constant(Op::ShiftRightLogical, count, 1);
-            let middle = editor.emit_uint(Op::IAdd, &[first, half]);
-            let row = editor.with_constant(Op::IAdd, middle, HEADER_ROWS);
-            let [start_low, start_high, ..] = editor.load_row(memory, row);
-            let is_near = editor.emit_bool(Op::IEqual, &[high, start_high]);
-            let own = editor.emit_uint(Op::Select, &[is_near, low, high]);
-            let start = editor.emit_uint(Op::Select, &[is_near, start_low, start_high]);
-            let is_before = editor.emit_bool(Op::ULessThan, &[own, start]);
-            let first = editor.emit_uint(Op::Select, &[is_before, first, middle]);
-            let count = editor.emit_uint(Op::ISub, &[count, half]);
-            ([first, count], editor.emit_bool(Op::UGreaterThan, &[count, one]))
-        });
-        let row = self.with_constant(Op::IAdd, interval, HEADER_ROWS);
-        let [start_low, _, shift, _] = self.load_row(memory, row);
-        let offset = self.emit_uint(Op::ISub, &[low, start_low]);
-        let piece = self.emit_uint(Op::ShiftRightLogical, &[offset, shift]);
-        // An address far beyond any buffer still names a piece of its own interval.
-        let piece = self.with_constant(Op::BitwiseAnd, piece, PIECES - 1);
-        let first_piece = self.with_constant(Op::IMul, interval, PIECES);
-        (self.emit_uint(Op::IAdd, &[first_piece, piece]), offset)
-    }
-
-    fn emit_key_hash(&mut self, words: [Id; 3], multiplier: u32) -> Id {
-        let seed = self.uint(multiplier);
-        words.into_iter().fold(seed, |hash, word| {
-            let sum = self.emit_uint(Op::IAdd, &[hash, word]);
-            let product = self.with_constant(Op::IMul, sum, multiplier);
-            let upper = self.with_constant(Op::ShiftRightLogical, product, 15);
-            self.emit_uint(Op::BitwiseXor, &[product, upper])
-        })
-    }
-
-    /// Finds or claims the entry of a tag, a site and a key, and widens its offsets. Most calls only read.
-    fn emit_entry(&mut self, memory: Memory, sizes: [Id; 4], identity: [Id; 3], offsets: Option<[Id; 2]>) {
-        let [_, first_row, mask, _] = sizes;
-        let [zero, one, max_probes] = [0, 1, MAX_PROBES].map(|value| self.uint(value));
-        let [home, mark] = MULTIPLIERS.map(|multiplier| self.emit_key_hash(identity, multiplier));
-        let is_zero = self.emit_bool(Op::IEqual, &[mark, zero]);
-        let mark = self.emit_uint(Op::Select, &[is_zero, one, mark]);
-        let [_, row, owner, lowest, end] = self.repeat([zero; 5], |editor, [probes, ..]| {
-            let slot = editor.emit_uint(Op::IAdd, &[home, probes]);
-            let slot = editor.emit_uint(Op::BitwiseAnd, &[slot, mask]);
-            let row = editor.with_constant(Op::IMul, slot, ENTRY_ROWS);
-            let row = editor.emit_uint(Op::IAdd, &[first_row, row]);
-            let [owner, lowest, end, _] = editor.load_row(memory, row);
-            let is_free = editor.emit_bool(Op::IEqual, &[owner, zero]);
-            let owner = editor.replace_when(is_free, owner, |editor| {
-                editor.emit_entry_claim(memory, row, mark, identity)
-            });
-            let probes = editor.emit_uint(Op::IAdd, &[probes, one]);
-            let goes_on = [
-                editor.emit_bool(Op::INotEqual, &[owner, mark]),
-                editor.emit_bool(Op::ULessThan, &[probes, max_probes]),
-            ];
-            ([probes, row, owner, lowest, end], editor.emit_all(&goes_on))
-        });
-        let is_full = self.emit_bool(Op::INotEqual, &[owner, mark]);
-        self.when(is_full, |editor| {
-            let flag = editor.word_pointer(memory, zero, FULL_WORD);
-            editor.statement(Op::Store, &[flag, one, MemoryAccess::ALIGNED.bits(), 4]);
-        });
-        let Some([offset, own_end]) = offsets else { return };
-        let complement = self.emit_uint(Op::Not, &[offset]);
-        for (word, own, known) in [(1, complement, lowest), (2, own_end, end)] {
-            let is_wider = self.emit_bool(Op::UGreaterThan, &[own, known]);
-            self.when(is_wider, |editor| {
-                let pointer = editor.word_pointer(memory, row, word);
-                editor.emit_atomic_max(pointer, own);
-            });
-        }
-    }
-
-    /// Gives the mark that the entry has afterwards.
-    fn emit_entry_claim(&mut self, memory: Memory, row: Id, mark: Id, [tag, site, key]: [Id; 3]) -> Id {
-        let (scope, zero) = (self.atomic_scope(), self.uint(0));
-        let pointer = self.word_pointer(memory, row, 0);
-        let earlier = self.emit_uint(Op::AtomicCompareExchange, &[pointer, scope, zero, zero, mark, zero]);
-        let was_free = self.emit_bool(Op::IEqual, &[earlier, zero]);
-        self.replace_when(was_free, earlier, |editor| {
-            let (row_type, next) = (editor.row_type(), editor.with_constant(Op::IAdd, row, 1));
-            let identity = editor.emit(Op::CompositeConstruct, row_type, &[tag, site, key, zero]);
-            let pointer = editor.row_pointer(memory, next);
-            editor.statement(Op::Store, &[pointer, identity, MemoryAccess::ALIGNED.bits(), 16]);
-            mark
-        })
+    fn emit_row(&mut self, words: [Id; 4]) -> Id {
+        let row_type = self.row_type();
+        self.emit(Op::CompositeConstruct, row_type, &words)
     }
 }

@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use rspirv::spirv::{ExecutionMode, Op, StorageClass};
 
+use super::use_entries::TagSource;
 use super::use_table::MAX_INTERVAL_BYTES;
-use super::use_writer::{Kind, TagSource, UseWriter};
+use super::use_writer::UseWriter;
 use crate::module::{Id, Instruction};
 use crate::rewrite::Editor;
 use crate::{AccessMode, EntryPoint, Reach, ScalarKind};
@@ -25,6 +26,8 @@ pub struct UseLog {
     pub first_site: u32,
     /// Logging makes a fragment shader run for hidden fragments too, unless it is given early tests.
     pub adds_early_tests: bool,
+    /// A loop's accesses through one pointer give one range, gaps and all, which is much quicker.
+    pub joins_accesses: bool,
 }
 
 /// What the entries of a site are about.
@@ -66,9 +69,12 @@ impl EntryPoint<'_> {
     pub fn with_use_log(&self, reach: &Reach, log: &UseLog) -> Vec<u32> {
         let mut logger = UseLogger {
             editor: Editor::new(self),
-            writer: UseWriter::new(log.address, log.tag_source),
+            writer: UseWriter::default(),
             reach,
             first_site: log.first_site,
+            joins_accesses: log.joins_accesses,
+            run_counts: self.run_counts(),
+            runs: None,
             parameters: HashMap::new(),
             noted: HashSet::new(),
         };
@@ -83,8 +89,15 @@ impl EntryPoint<'_> {
             logger.emit_before(position, &self.module.instructions[position]);
             logger.editor.insert_before(position);
         }
-        logger.writer.finish(&mut logger.editor);
-        logger.editor.finish(self.function)
+        let UseLogger {
+            mut editor, mut writer, ..
+        } = logger;
+        let main = editor.begin_function();
+        editor.call(self.function, &[]);
+        writer.emit_ending(&mut editor);
+        editor.end_function();
+        writer.finish(&mut editor, log.address, log.tag_source);
+        editor.finish(main)
     }
 }
 
@@ -97,6 +110,10 @@ struct UseLogger<'a> {
     writer: UseWriter,
     reach: &'a Reach,
     first_site: u32,
+    joins_accesses: bool,
+    run_counts: HashMap<Id, u32>,
+    /// Of the present block.
+    runs: Option<u32>,
     /// For a parameter that takes descriptors: the variables in which callers pass its first site and its element.
     /// SPIR-V has no recursion, so one pair is enough.
     parameters: HashMap<Id, [Id; 2]>,
@@ -107,6 +124,9 @@ struct UseLogger<'a> {
 impl UseLogger<'_> {
     fn emit_before(&mut self, position: usize, instruction: &Instruction) {
         let (module, reach) = (self.editor.module, self.reach);
+        if instruction.op == Op::Label {
+            self.runs = self.run_counts.get(&instruction.result).copied();
+        }
         for (id, mode) in module.descriptor_uses(instruction) {
             if let Some(index) = reach.site_indices.get(&(position, id)) {
                 self.emit_address(*index, id);
@@ -114,13 +134,13 @@ impl UseLogger<'_> {
                 let [first_site, element] = self.emit_descriptor(Some(origin));
                 let mode = self.editor.uint(mode.bits());
                 let site = self.editor.emit_uint(Op::IAdd, &[first_site, mode]);
-                self.emit_key(site, element);
+                self.writer.emit_key(&mut self.editor, [site, element], self.runs);
             }
         }
         if instruction.op == Op::ConvertUToAccelerationStructureKHR {
             let site = self.editor.uint(self.first_site + reach.structure_site());
             let [low, _] = self.emit_halves(instruction.operand(0));
-            self.emit_key(site, low);
+            self.writer.emit_key(&mut self.editor, [site, low], self.runs);
         }
         if instruction.op == Op::FunctionCall {
             let passed = module.passed_arguments(instruction);
@@ -131,16 +151,13 @@ impl UseLogger<'_> {
                 }
             }
         }
+        if may_end_invocation(instruction) {
+            self.writer.emit_ending(&mut self.editor);
+        }
         if leaves_block(instruction) {
-            self.writer.emit_flush(&mut self.editor);
+            self.writer.emit_room(&mut self.editor);
             self.noted.clear();
         }
-    }
-
-    fn emit_key(&mut self, site: Id, key: Id) {
-        let zero = self.editor.uint(0);
-        self.writer
-            .emit_use(&mut self.editor, Kind::Key, [site, key, zero, zero]);
     }
 
     fn emit_address(&mut self, index: usize, pointer: Id) {
@@ -149,8 +166,18 @@ impl UseLogger<'_> {
         let site = self.first_site + self.reach.structure_site() + 1 + index as u32;
         let [site, size] = [site, size as u32].map(|value| self.editor.uint(value));
         let [low, high] = self.emit_halves(pointer);
+        let module = self.editor.module;
+        let base = |id: &Id| {
+            let chain = module
+                .definition(*id)
+                .filter(|it| it.is_access_chain() || it.op == Op::PtrAccessChain);
+            chain.map(|chain| chain.operand(0))
+        };
+        let root = std::iter::successors(Some(pointer), base).take(MAX_HOPS).last();
+        let root = root.filter(|_| self.joins_accesses && data_type.is_some());
+        let root = root.map(|root| self.emit_halves(root)[0]);
         self.writer
-            .emit_use(&mut self.editor, Kind::Address, [site, low, high, size]);
+            .emit_address(&mut self.editor, [site, low, high, size], root, self.runs);
     }
 
     /// Of a pointer, a 64-bit integer or a pair of words.
@@ -210,15 +237,14 @@ impl UseLogger<'_> {
     }
 }
 
-/// Whether an instruction ends its block, may end the invocation, or runs other code.
+/// After a demotion it can no longer store.
+fn may_end_invocation(instruction: &Instruction) -> bool {
+    let aborts = rspirv::grammar::reflect::is_abort(instruction.op) && instruction.op != Op::Unreachable;
+    aborts || instruction.is_discard() || instruction.op == Op::ReportIntersectionKHR
+}
+
+/// Whether an instruction ends its block, or runs other code.
 fn leaves_block(instruction: &Instruction) -> bool {
-    let others = [
-        Op::SelectionMerge,
-        Op::LoopMerge,
-        Op::FunctionCall,
-        Op::ReportIntersectionKHR,
-    ];
-    instruction.is_discard()
-        || others.contains(&instruction.op)
+    matches!(instruction.op, Op::SelectionMerge | Op::LoopMerge | Op::FunctionCall)
         || rspirv::grammar::reflect::is_block_terminator(instruction.op)
 }

@@ -7,6 +7,8 @@ extern crate vkreel_test_harness;
 mod damaged;
 mod editing;
 mod layouts;
+mod rays;
+mod reach;
 mod reflection;
 mod rewriting;
 mod stages;

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import type { MemoryObject } from "../../generated/catalogue";
 import { bytes, counted } from "../core/format";
-import { useQuery } from "../core/hooks";
-import type { Result } from "../core/queries";
+import { fresh, useQuery } from "../core/hooks";
+import { Priority, type Result } from "../core/queries";
 import { go, integer, text } from "../core/route";
 import { capture, frame } from "../core/session";
 import { Figures } from "../report/ReportView";
@@ -33,7 +33,7 @@ export function MemoryView(): JSX.Element {
                 Allocations: report.allocations,
                 "Blocks at most": report.peak_blocks,
                 Leaks: report.leaks.length,
-                ...(report.source === "capture" && { "Never used": bytes(report.unused.bytes) }),
+                ...(report.source === "capture" && { "Never within reach": bytes(report.unused.bytes) }),
               }}
             />
             <Notes notes={report.notes} />
@@ -78,7 +78,11 @@ export function MemoryView(): JSX.Element {
   );
 }
 
-function Waste({ report: { leaks, unused, churn } }: { report: Result<"get_memory_report"> }): JSX.Element {
+function Waste({ report }: { report: Result<"get_memory_report"> }): JSX.Element {
+  const { leaks, churn } = report;
+  const args = report.source === "capture" && { limit: MAX_ROWS };
+  const measured = fresh(useQuery("list_unused_memory", args, { priority: Priority.background }));
+  const [unused, inFrame] = [measured ?? report.unused, measured?.unused_in_frame];
   const objects = (title: string, list: MemoryObject[], count: number): JSX.Element | false =>
     count > 0 && (
       <Card title={title} aside={count > MAX_ROWS && <span class="faint">{`${MAX_ROWS} of ${count}`}</span>}>
@@ -100,6 +104,8 @@ function Waste({ report: { leaks, unused, churn } }: { report: Result<"get_memor
     <>
       {objects("Leaks", leaks, leaks.length)}
       {objects("Never used", unused.objects, unused.count)}
+      <Notes notes={measured?.notes} />
+      {inFrame && objects("Within reach in this frame, and not used", inFrame.objects, inFrame.count)}
       {churn.length > 0 && (
         <Card title="Made and freed frame after frame">
           <Table

@@ -3,7 +3,8 @@ import { useMemo, useState } from "preact/hooks";
 import type { PassEntry } from "../../generated/catalogue";
 import { counted, milliseconds, seriesColour, sizeText } from "../core/format";
 import { useFrame } from "../core/frame";
-import { fresh, useQuery } from "../core/hooks";
+import { fresh } from "../core/hooks";
+import { useMeasured } from "../core/measured";
 import { go } from "../core/route";
 import { useTimings } from "../events/timings";
 import { isWork } from "../events/tree";
@@ -20,8 +21,13 @@ const PAGE = 300;
 
 export function PassesView(): JSX.Element {
   return (
-    <Await pending={useQuery("list_passes", {})} doing="Finding what each pass reads and writes">
-      {({ passes }) => (passes.length ? <Graph passes={passes} /> : <Empty>The frame has no pass.</Empty>)}
+    <Await pending={useMeasured("list_passes", {})} doing="Finding what each pass reads and writes">
+      {({ passes, notes }) => (
+        <>
+          <Notes notes={notes} />
+          {passes.length ? <Graph passes={passes} /> : <Empty>The frame has no pass.</Empty>}
+        </>
+      )}
     </Await>
   );
 }

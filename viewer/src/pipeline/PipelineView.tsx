@@ -2,23 +2,26 @@ import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { words } from "../core/format";
 import { useFrame } from "../core/frame";
-import { fresh, useQuery, useWork } from "../core/hooks";
+import { fresh, type Pending, useQuery, useWork } from "../core/hooks";
+import { MEASURING } from "../core/measured";
 import { ask } from "../core/queries";
 import { runsShaders } from "../events/tree";
 import { Await, Empty, Notes } from "../widgets/Await";
 import { Card } from "../widgets/Card";
 import { EventLink, Link, ResourceLink } from "../widgets/links";
+import { Addresses } from "./Addresses";
 import { Constants } from "./Constants";
 import * as sections from "./sections";
 import type { Cell, Section, State } from "./sections";
 
 const MAX_ELEMENTS = 64;
 
-async function loadState(event_id: number, signal: AbortSignal): Promise<State> {
+async function loadState(event_id: number, isMeasured: boolean, signal: AbortSignal): Promise<State> {
+  const listing = { event_id, limit: MAX_ELEMENTS, may_use: !isMeasured };
   const [pipeline, inputs, bindings] = await Promise.all([
     ask("get_pipeline_state", { event_id }, {}, signal),
     ask("get_vertex_inputs", { event_id }, {}, signal),
-    ask("get_shader_bindings", { event_id, limit: MAX_ELEMENTS }, { usesGpu: false }, signal),
+    ask("get_shader_bindings", listing, { usesGpu: isMeasured }, signal),
   ]);
   // Reflection is for the layouts of storage buffers and the size of workgroups.
   const buffers = [...bindings.read_only_resources, ...bindings.read_write_resources];
@@ -33,12 +36,26 @@ export function PipelineView(): JSX.Element {
   const { tree, event } = useFrame();
   const kind = tree.kindAt(event);
   const previous = tree.before(tree.nodeOf(event), (other) => other === kind);
-  const loading = useWork(runsShaders(kind) ? String(event) : null, (signal) => loadState(event, signal));
+  const [showsAll, setShowsAll] = useState(false);
+  const useEventState = (at: number | null, isMeasured: boolean): Pending<State> =>
+    useWork(at === null ? null : `${at} ${isMeasured}`, (signal) => loadState(at ?? 0, isMeasured, signal));
+  const bound = useEventState(runsShaders(kind) ? event : null, false);
+  // All that is bound shows at once, and gives way to the elements that a replay finds in use.
+  const hasArrays = fresh(bound)?.bindings.is_exact === false;
+  const measured = useEventState(hasArrays && !showsAll ? event : null, true);
+  const isMeasured = !!fresh(measured);
+  const loading = isMeasured || measured.error ? measured : bound;
   // The state shows first, and the marks follow.
   const earlier = fresh(loading) && previous >= 0 ? tree.eventOf(previous) : null;
-  const before = fresh(useWork(earlier === null ? null : String(earlier), (signal) => loadState(earlier ?? 0, signal)));
+  const before = fresh(useEventState(earlier, isMeasured));
   if (!runsShaders(kind)) return <NeedsShaders />;
-  return <Await pending={loading}>{(state) => <Pipeline state={state} before={before} />}</Await>;
+  const toggle = hasArrays && (
+    <button aria-pressed={showsAll} onClick={() => setShowsAll(!showsAll)}>
+      Show unused elements
+    </button>
+  );
+  const notes = isMeasured ? (measured.data?.bindings.notes ?? []) : measured.isLoading ? [MEASURING] : [];
+  return <Await pending={loading}>{(state) => <Pipeline {...{ state, before, toggle, notes }} />}</Await>;
 }
 
 /** Says that a view is about draws and dispatches, and offers the nearest. */
@@ -60,7 +77,8 @@ export function NeedsShaders({ drawsOnly = false }: { drawsOnly?: boolean }): JS
   );
 }
 
-function Pipeline({ state, before }: { state: State; before: State | undefined }): JSX.Element {
+function Pipeline(props: { state: State; before?: State; toggle: ComponentChildren; notes: string[] }): JSX.Element {
+  const { state, before, toggle, notes } = props;
   const { event_id: event, shaders, pipeline_id: pipeline, warnings } = state.pipeline;
   const isDraw = useFrame().tree.kindAt(event) === "draw";
   const [explains, setExplains] = useState(false);
@@ -96,6 +114,7 @@ function Pipeline({ state, before }: { state: State; before: State | undefined }
             Why can't I see this draw?
           </button>
         )}
+        {toggle}
         <span class="grows" />
         {before && (
           <span class="faint">
@@ -105,7 +124,7 @@ function Pipeline({ state, before }: { state: State; before: State | undefined }
         )}
       </div>
       <div class="scrolls">
-        <Notes notes={warnings} />
+        <Notes notes={[...warnings, ...notes]} />
         {isDraw && explains && <Visibility event={event} />}
         <div class="columns">
           <div>
@@ -115,6 +134,7 @@ function Pipeline({ state, before }: { state: State; before: State | undefined }
               </Card>
             )}
             {stages.filter((stage) => stage !== "fragment").map(stageCard)}
+            <Addresses event={event} />
             {isDraw && <Card title="Rasteriser">{tables(sections.rasterizer)}</Card>}
           </div>
           {isDraw && (

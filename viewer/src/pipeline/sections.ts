@@ -3,7 +3,7 @@
 import { bytes, exact, sizeText, valueText, words } from "../core/format";
 import type { Result } from "../core/queries";
 import type { Changes } from "../core/route";
-import { layoutOfBlock, layoutText } from "../resources/layout";
+import { layoutText } from "../resources/attributes";
 
 export interface State {
   pipeline: Result<"get_pipeline_state">;
@@ -74,8 +74,9 @@ export function shaderStage({ pipeline, bindings, reflections }: State, stage: s
   const shader = pipeline.shaders[stage];
   const declared = reflections.find((it) => it.stage === stage);
   const tableOf = (set: number, binding: number, offset = 0): Changes => {
-    const block = declared?.resources.find((it) => it.set === set && it.binding === binding)?.block;
-    return block ? layoutOfBlock(block, offset) : {};
+    const index = declared?.resources.findIndex((it) => it.set === set && it.binding === binding) ?? -1;
+    const layout = declared?.block_layouts[index];
+    return layout ? { offset, layout } : {};
   };
   const uniforms = bindings.constant_buffers.filter((it) => it.stage === stage && it.source === "buffer" && it.is_used);
   const others = [...bindings.read_only_resources, ...bindings.read_write_resources, ...bindings.samplers];
@@ -97,9 +98,15 @@ export function shaderStage({ pipeline, bindings, reflections }: State, stage: s
   for (const resource of others.filter((it) => it.stage === stage && it.is_used)) {
     const { set, binding, name, bindings: elements } = resource;
     if (!elements.length)
-      rows.push([`${set}.${binding}`, name, resource.descriptor_buffer ? "in a buffer" : "none", "", ""]);
+      rows.push([
+        `${set}.${binding}`,
+        name,
+        resource.is_narrowed ? "none used" : resource.descriptor_buffer ? "in a buffer" : "none",
+        "",
+        "",
+      ]);
     for (const it of elements) {
-      const index = elements.length > 1 ? `[${it.element}]` : "";
+      const index = elements.length > 1 || resource.is_narrowed ? `[${it.element}]` : "";
       const range = it.byte_size != null ? `${bytes(it.byte_size)} at ${it.byte_offset ?? 0}` : "";
       rows.push([
         `${set}.${binding}${index}`,

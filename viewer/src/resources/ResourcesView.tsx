@@ -4,9 +4,10 @@ import { useMemo } from "preact/hooks";
 import { bytes, counted, sizeText, words } from "../core/format";
 import { useFrame } from "../core/frame";
 import { useQuery } from "../core/hooks";
+import { useMeasured } from "../core/measured";
 import { go, integer } from "../core/route";
 import { Thumbnail } from "../texture/pictures";
-import { Await, Empty } from "../widgets/Await";
+import { Await, Empty, Notes } from "../widgets/Await";
 import { Card, Table } from "../widgets/Card";
 import { Choice } from "../widgets/controls";
 import { type Column, Grid } from "../widgets/Grid";
@@ -155,8 +156,8 @@ function Uses({ id }: { id: number }): JSX.Element {
   const { tree } = useFrame();
   return (
     <Card title="Uses in this frame">
-      <Await pending={useQuery("get_resource_usage", { resource_id: id, limit: MAX_USES })}>
-        {({ usages, count }) => {
+      <Await pending={useMeasured("get_resource_usage", { resource_id: id, limit: MAX_USES })}>
+        {({ usages, count, notes }) => {
           const runs: { first: number; last: number; count: number; how: string; parent: number }[] = [];
           for (const { event_id: event, usage, stage } of usages) {
             const [how, run] = [words(usage) + (stage ? ` (${words(stage).toLowerCase()})` : ""), runs.at(-1)];
@@ -178,9 +179,10 @@ function Uses({ id }: { id: number }): JSX.Element {
             how,
             tree.nameOf(parent),
           ]);
-          if (!count) return <p class="faint">No event uses it.</p>;
+          if (!count) return notes.length ? <Notes notes={notes} /> : <p class="faint">No event uses it.</p>;
           return (
             <>
+              <Notes notes={notes} />
               <Table titles={["Events", "Use", "In"]} rows={rows} />
               {(count > MAX_USES || runs.length > MAX_RUNS) && (
                 <p class="faint">The first of {counted(count, "use")}.</p>

@@ -93,7 +93,7 @@ fn a_drivers_shader_binary_is_refused_and_the_layers_keeps_its_spirv() {
 
 #[test]
 fn a_hidden_extension_that_is_enabled_anyway_is_named() {
-    const EXTENSION: &str = "VK_EXT_device_generated_commands";
+    const EXTENSION: &str = "VK_KHR_copy_memory_indirect";
     let sandbox = Sandbox::new();
     let program = format!("assumed-extension --extension {EXTENSION}");
     let Some(native) = sandbox.native(&program).unless_unsupported() else {

@@ -14,6 +14,7 @@ const DEVICE: u16 = 5;
 const DESCRIPTOR_DATA: u16 = 6;
 const UNTOLD_ADDRESS: u16 = 7;
 const SUBGROUP_SIZE: u16 = 8;
+const DESCRIPTOR_SIZE: u16 = 9;
 
 /// Stored with the call that makes a device, an allocation, or something that a descriptor can name.
 #[derive(Clone, Debug, Default)]
@@ -42,6 +43,8 @@ pub struct DeviceFacts {
     /// The driver's own name and version text, where it gives them.
     pub driver: String,
     pub subgroup_size: Option<u32>,
+    /// The bytes that each type takes in a descriptor buffer, on a device that has those.
+    pub descriptor_sizes: Vec<(vk::DescriptorType, u32)>,
 }
 
 impl Facts {
@@ -83,6 +86,12 @@ impl Facts {
             if let Some(size) = device.subgroup_size {
                 fact(SUBGROUP_SIZE, &|out| out.extend_from_slice(&size.to_le_bytes()));
             }
+            for (kind, size) in &device.descriptor_sizes {
+                fact(DESCRIPTOR_SIZE, &|out| {
+                    out.extend_from_slice(&kind.as_raw().to_le_bytes());
+                    out.extend_from_slice(&size.to_le_bytes());
+                });
+            }
         }
     }
 
@@ -116,6 +125,10 @@ impl Facts {
                         .device
                         .iter_mut()
                         .for_each(|device| device.subgroup_size = Some(size));
+                }
+                DESCRIPTOR_SIZE => {
+                    let size = (vk::DescriptorType::from_raw(fact.u32()?.cast_signed()), fact.u32()?);
+                    (facts.device.iter_mut()).for_each(|device| device.descriptor_sizes.push(size));
                 }
                 _ => {}
             }

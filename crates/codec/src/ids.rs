@@ -30,12 +30,16 @@ pub type BufferViewId = Id<vk::BufferView>;
 pub type CommandBufferId = Id<vk::CommandBuffer>;
 /// A `VkCommandPool`.
 pub type CommandPoolId = Id<vk::CommandPool>;
+/// A `VkIndirectCommandsLayoutEXT`.
+pub type CommandsLayoutId = Id<vk::IndirectCommandsLayoutEXT>;
 /// A `VkDescriptorPool`.
 pub type DescriptorPoolId = Id<vk::DescriptorPool>;
 /// A `VkDescriptorSet`.
 pub type DescriptorSetId = Id<vk::DescriptorSet>;
 /// A `VkDevice`.
 pub type DeviceId = Id<vk::Device>;
+/// A `VkIndirectExecutionSetEXT`.
+pub type ExecutionSetId = Id<vk::IndirectExecutionSetEXT>;
 /// A `VkFence`.
 pub type FenceId = Id<vk::Fence>;
 /// A `VkFramebuffer`.

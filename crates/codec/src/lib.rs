@@ -52,7 +52,7 @@ pub use handles::{map_call_handles, map_list_handles, visit_call_handles};
 pub use ids::id;
 pub use list::{CommandList, ListItem, Recordable, append_event_id, append_stack, rename_commands};
 pub use template::{DescriptorData, expand_template};
-pub use unions::{DescriptorSource, GeometryData};
+pub use unions::{DescriptorSource, ExecutionSetData, GeometryData, HeapResource, MappingSource, TokenData};
 pub use view::{Call, List, Pointer, Ref, slice};
 pub use wire::{CodecError, Cursor};
 

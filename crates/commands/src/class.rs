@@ -8,6 +8,10 @@ pub enum Class {
     Draw(DrawInput),
     Dispatch,
     TraceRays,
+    /// It runs draws, dispatches or ray launches from a buffer. Its [layout](crate::CommandsLayout) tells which.
+    ExecuteGenerated,
+    /// It prepares such commands, in the driver's own form.
+    PrepareGenerated,
     /// It builds acceleration structures.
     Build,
     /// It clears an image or fills a buffer, outside a pass.

@@ -1,8 +1,11 @@
 //! What the rules ask about the objects that a call names.
 
-use vkreel_codec::ids::{BufferId, FramebufferId, ImageId, ImageViewId, QueryPoolId, RenderPassId, SwapchainId};
+use vkreel_codec::ids::{
+    BufferId, CommandsLayoutId, FramebufferId, ImageId, ImageViewId, QueryPoolId, RenderPassId, SwapchainId,
+};
 
 use crate::builds::Build;
+use crate::generated::CommandsLayout;
 use crate::render_pass::{Framebuffer, RenderPass};
 use crate::resources::{BufferInfo, ImageInfo, ImageView, QueryPoolInfo};
 
@@ -36,6 +39,11 @@ pub trait Objects {
 
     /// A framebuffer's attachments; `None` if the caller does not know.
     fn framebuffer_info(&self, _framebuffer: FramebufferId) -> Option<&Framebuffer> {
+        None
+    }
+
+    /// What the sequences of generated commands hold; `None` if the caller does not know.
+    fn commands_layout_info(&self, _layout: CommandsLayoutId) -> Option<&CommandsLayout> {
         None
     }
 

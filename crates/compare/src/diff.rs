@@ -117,6 +117,13 @@ pub fn diff(
                 .not_compared
                 .extend(frames[0].steps.iter().any(traces).then(|| (0, sentence.to_owned())));
         }
+        if let Some(event) = frames[0].model.unknown_events().next().filter(|_| search.is_none()) {
+            let sentence = format!(
+                "Not all that event {} uses is known, so it needs a replay to be compared.",
+                event.id
+            );
+            structures.not_compared.push((0, sentence));
+        }
         let mut has_cause = aligned.compare(&mut lists, agreed)?;
         let mut further = aligned.addressed_findings(&pieces)?;
         // In one capture, structures differ only as a result of outputs that do.

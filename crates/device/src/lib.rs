@@ -17,7 +17,7 @@ mod resources;
 mod validation;
 
 pub use commands::{Commands, Semaphores, full_barrier, transition};
-pub use descriptor_data::{Describable, DescriptorData};
+pub use descriptor_data::{DataSizes, Describable, DescriptorData, descriptor_sizes};
 pub use error::DeviceError;
 pub use formats::barrier_aspects;
 pub use gpu::{Gpu, Queue};

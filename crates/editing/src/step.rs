@@ -129,6 +129,13 @@ impl<'a, 'recorder, 'run> RunStep<'a, 'recorder, 'run> {
     /// The setup with which a draw can be drawn again to measure its fragments: its shaders store nothing. `None` if it
     /// has no fragments.
     pub fn repeatable_setup(&mut self) -> Result<Option<Setup>> {
+        if self.event.is_generated() {
+            let id = self.event.id;
+            self.note(&format!(
+                "Event {id} runs generated commands, whose fragments cannot be measured."
+            ));
+            return Ok(None);
+        }
         let mut setup = self.setup()?;
         if setup.fixed.rasterizer.discard || self.run.experiments.skips(&self.event) {
             return Ok(None);
@@ -284,6 +291,16 @@ impl<'a, 'recorder, 'run> RunStep<'a, 'recorder, 'run> {
         let original = self.original()?;
         let state = &original.0;
         let point = original.0.bind_point().unwrap_or(BindPoint::Graphics);
+        if let Some(generated) = self.model().generated(&self.event) {
+            let is_counted = generated.layout.launch.is_none_or(|it| it.is_counted);
+            if setup.fixed != original.1.fixed
+                || !are_same_shaders(&setup.shaders, &original.1.shaders)
+                || setup.tag_set.is_some()
+                || (is_counted && setup.sub_draw_count.is_some())
+            {
+                self.model().refuse_generated(&self.event, "change")?;
+            }
+        }
         if point == BindPoint::RayTracing {
             return self.trace(state, setup);
         }
@@ -314,12 +331,6 @@ impl<'a, 'recorder, 'run> RunStep<'a, 'recorder, 'run> {
         let Some(pipeline) = pipeline.filter(|it| !are_same_shaders(&it.shaders, &setup.shaders)) else {
             return self.out.keep(self.recorded);
         };
-        if self.event.command() == Command::CmdTraceRaysIndirect2KHR {
-            return Err(QueryError::Unavailable(format!(
-                "vkreel cannot change the shaders of event {}, which finds its binding tables in a buffer",
-                self.event.id
-            )));
-        }
         let DeviceResources { device, variants, .. } = &mut *self.resources;
         let variant = variants.ray_pipeline(device, self.out.replayer(), self.run.model, &pipeline, &setup.shaders)?;
         self.out.trace_with(self.recorded, variant, pipeline.id)?;

@@ -147,6 +147,7 @@ impl FrameModel {
 
     /// The events whose commands may reach any resource, as vkreel cannot tell which.
     pub fn unknown_events(&self) -> impl Iterator<Item = &Event> {
-        self.events.iter().filter(|event| event.class() == Class::Unknown)
+        let is_unknown = |event: &&Event| event.class() == Class::Unknown || !self.blind_spots(event).is_empty();
+        self.events.iter().filter(is_unknown)
     }
 }

@@ -4,17 +4,18 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use vkreel_codec::ids::{BufferId, DescriptorSetId, Id, PipelineId, PipelineLayoutId, SetLayoutId, ShaderObjectId};
+use vkreel_codec::ids::{
+    BufferId, DescriptorSetId, DeviceId, Id, PipelineId, PipelineLayoutId, SetLayoutId, ShaderObjectId,
+};
 use vkreel_codec::{Arena, Call, List, Ref, id, match_call};
 use vkreel_commands::{Class, DynamicStates, SetBinding, class, stages_of};
-use vkreel_schema::args;
+use vkreel_schema::{Command, args};
 use vkreel_shader::Stage;
 use vkreel_state::DescriptorSet;
 use vulkanalia::vk;
 
-use crate::buffer_sets::{BufferSet, BufferSets};
 use crate::fixed::FixedState;
-use crate::objects::Objects;
+use crate::objects::{BufferPlace, Objects};
 use crate::pipelines::Pipelines;
 use crate::slots::{MAX_SLOTS, set_slots, slot};
 
@@ -64,7 +65,7 @@ pub(crate) enum BoundSet {
         dynamic_offsets: Arc<[u32]>,
     },
     Pushed(Arc<DescriptorSet>),
-    InBuffer(Arc<BufferSet>),
+    InBuffer(BufferPlace, SetLayoutId),
 }
 
 #[derive(Clone, Default)]
@@ -105,6 +106,12 @@ pub(crate) struct BoundBuffer {
     pub stride: u32,
 }
 
+#[derive(Clone, Copy)]
+pub(crate) struct BoundHeap {
+    pub place: BufferPlace,
+    pub size: u64,
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Bound {
     /// By bind point.
@@ -120,6 +127,10 @@ pub(crate) struct Bound {
     pub condition: Option<Condition>,
     pub mapping: AttachmentMapping,
     descriptor_buffer_addresses: Vec<u64>,
+    /// That for resources, and that for samplers.
+    pub heaps: [Option<BoundHeap>; 2],
+    /// Commands for heaps and those for sets each leave the others' state undefined.
+    pub uses_heaps: bool,
 }
 
 /// How the attachments of dynamic rendering meet a fragment shader. Where no command has said, slot N is number N.
@@ -135,7 +146,7 @@ pub(crate) struct AttachmentMapping {
 pub(crate) struct Context<'a> {
     pub objects: &'a Objects,
     pub pipelines: &'a Pipelines,
-    pub buffer_sets: &'a BufferSets,
+    pub device: DeviceId,
     pub position: u32,
 }
 
@@ -155,13 +166,26 @@ impl Bound {
         Self {
             condition: self.condition,
             mapping: self.mapping.clone(),
+            heaps: self.heaps,
+            uses_heaps: self.uses_heaps,
             ..Self::default()
         }
     }
 
     /// `call` is in its newest form.
     pub fn follow(&mut self, call: Call, context: &Context) -> Option<()> {
-        match class(call.command()) {
+        let class = class(call.command());
+        if matches!(
+            class,
+            Class::BindDescriptors | Class::PushDescriptors | Class::PushConstants
+        ) {
+            use Command::{CmdBindResourceHeapEXT, CmdBindSamplerHeapEXT, CmdPushDataEXT};
+            self.uses_heaps = matches!(
+                call.command(),
+                CmdBindResourceHeapEXT | CmdBindSamplerHeapEXT | CmdPushDataEXT
+            );
+        }
+        match class {
             Class::SetDynamicState(state) => {
                 self.define(state);
                 self.dynamic.follow(call);
@@ -250,6 +274,12 @@ impl Bound {
                     programs.push_constants(it.offset as usize, it.bytes(|it| &it.values));
                 }
             },
+            CmdPushDataEXT(it) => {
+                let it = it.get(|it| &it.push_data_info)?;
+                for programs in &mut self.programs {
+                    programs.push_constants(it.offset as usize, it.field(|it| &it.data).bytes(|it| &it.address));
+                }
+            },
             CmdBindVertexBuffers2(it) => {
                 bind_buffers!(&mut self.vertex_buffers, it);
                 for (stride, binding) in it.list(|it| &it.strides).iter().zip(it.first_binding as usize..) {
@@ -287,6 +317,7 @@ impl Bound {
 
     fn follow_descriptors(&mut self, call: Call, context: &Context) -> Option<()> {
         let objects = context.objects;
+        let place_of = |address| objects.buffer_at(context.device, context.position, address);
         let set_layout = |layout, set: u32| {
             objects
                 .pipeline_layout(id::<vk::PipelineLayout>(layout))?
@@ -321,12 +352,17 @@ impl Bound {
                 let places = it.list(|it| &it.buffer_indices).refs().zip(it.list(|it| &it.offsets).refs());
                 for ((index, offset), set) in places.zip(it.first_set..=u32::MAX) {
                     let address = self.descriptor_buffer_addresses.get(*index as usize).and_then(|it| it.checked_add(*offset));
-                    let place = address.zip(set_layout(it.layout, set));
-                    let found = place.and_then(|(address, layout)| context.buffer_sets.at(address, layout, context.position, objects));
+                    let found = address.and_then(place_of).zip(set_layout(it.layout, set));
+                    let found = found.map_or(BoundSet::None, |(place, layout)| BoundSet::InBuffer(place, layout));
                     for programs in self.programs_of(it.stage_flags) {
-                        programs.bind(id(it.layout), set, found.clone().map_or(BoundSet::None, BoundSet::InBuffer), objects);
+                        programs.bind(id(it.layout), set, found.clone(), objects);
                     }
                 }
+            },
+            CmdBindResourceHeapEXT | CmdBindSamplerHeapEXT (it) => {
+                let vk::DeviceAddressRangeEXT { address, size } = it.get(|it| &it.bind_info)?.heap_range;
+                self.heaps[usize::from(call.command() == Command::CmdBindSamplerHeapEXT)] =
+                    place_of(address).map(|place| BoundHeap { place, size });
             },
             // A set of immutable samplers alone is as a pushed one that nothing has been written to.
             CmdBindDescriptorBufferEmbeddedSamplers2EXT(it) => {
@@ -356,8 +392,8 @@ impl Programs {
         let excludes = |other: &BoundSet| {
             matches!(
                 (&set, other),
-                (BoundSet::InBuffer(_), BoundSet::Allocated { .. })
-                    | (BoundSet::Allocated { .. }, BoundSet::InBuffer(_))
+                (BoundSet::InBuffer(..), BoundSet::Allocated { .. })
+                    | (BoundSet::Allocated { .. }, BoundSet::InBuffer(..))
             )
         };
         if self

@@ -8,7 +8,7 @@ use vulkanalia::vk;
 
 use crate::bound::BoundSet;
 use crate::values::Named;
-use crate::{BindPoint, BufferPlace, EventState};
+use crate::{BindPoint, BufferPlace, EventState, HeapKind};
 
 /// One element of a binding. Only the keys that fit its type are there.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -46,7 +46,8 @@ pub struct BoundDescriptor {
 
 impl EventState<'_> {
     fn bound_set(&self, point: BindPoint, set: u32) -> Option<&BoundSet> {
-        Some(&self.bound.programs[point as usize].sets.get(set as usize)?.set)
+        let slot = self.bound.programs[point as usize].sets.get(set as usize);
+        Some(&slot.filter(|_| !self.uses_heaps())?.set)
     }
 
     /// What a bound or pushed set held when the event was submitted.
@@ -74,19 +75,19 @@ impl EventState<'_> {
         }
     }
 
-    /// Where a set lies, if it is in a descriptor buffer.
+    /// Where a set lies, if it is in a descriptor buffer. For a set that is mapped to heaps, it is a heap's start.
     pub fn descriptor_buffer(&self, point: BindPoint, set: u32) -> Option<BufferPlace> {
-        let BoundSet::InBuffer(set) = self.bound_set(point, set)? else {
-            return None;
-        };
-        Some(set.place)
+        match self.bound_set(point, set) {
+            Some(BoundSet::InBuffer(place, _)) => Some(*place),
+            _ => self.heap(HeapKind::Resource).or(self.heap(HeapKind::Sampler)),
+        }
     }
 
-    /// As [`EventState::descriptor_set`], and also for a set in a descriptor buffer.
+    /// As [`EventState::descriptor_set`], and also for a set in a descriptor buffer or one that is mapped to heaps.
     pub fn set_contents(&self, point: BindPoint, set: u32) -> Option<&DescriptorSet> {
-        match self.bound_set(point, set)? {
-            BoundSet::InBuffer(set) => set.contents(&self.model.objects),
-            _ => self.descriptor_set(point, set),
+        match self.bound_set(point, set) {
+            Some(BoundSet::Allocated { .. } | BoundSet::Pushed(_)) => self.descriptor_set(point, set),
+            _ => self.memory_sets(point).sets.get(&set)?.contents(&self.model.objects),
         }
     }
 
@@ -126,7 +127,8 @@ impl EventState<'_> {
         )
     }
 
-    fn describe(&self, element: u32, descriptor: Descriptor, dynamic_offset: u32) -> Option<BoundDescriptor> {
+    /// A descriptor as answers give it; `None` for a word of an inline uniform block.
+    pub fn describe(&self, element: u32, descriptor: Descriptor, dynamic_offset: u32) -> Option<BoundDescriptor> {
         let objects = &self.model.objects;
         let mut bound = BoundDescriptor {
             element,

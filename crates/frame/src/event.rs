@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vkreel_codec::ids::{EventId, QueueId};
-use vkreel_commands::{Class, class};
+use vkreel_commands::{Class, DrawInput, class};
 use vkreel_format::{Body, Message, Record};
 use vkreel_schema::{Command, EntryPoint};
 use vulkanalia::vk::DebugUtilsMessageSeverityFlagsEXT as Severity;
@@ -19,11 +19,33 @@ pub struct Event {
     pub depth: u8,
     /// Another tool gave it its id.
     pub(crate) has_given_id: bool,
+    /// It is known once the frame's objects are.
+    pub(crate) generated: Option<GeneratedWork>,
     /// The command's place in its recording.
     pub index: u32,
     pub(crate) execution: u32,
     pub(crate) args_offset: u32,
     pub(crate) args_length: u32,
+}
+
+/// What an event's generated commands launch.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum GeneratedWork {
+    Draw(DrawInput),
+    Dispatch,
+    TraceRays,
+    Unknown,
+}
+
+impl GeneratedWork {
+    pub fn of(class: Option<Class>) -> Self {
+        match class {
+            Some(Class::Draw(input)) => Self::Draw(input),
+            Some(Class::Dispatch) => Self::Dispatch,
+            Some(Class::TraceRays) => Self::TraceRays,
+            _ => Self::Unknown,
+        }
+    }
 }
 
 /// A queue call, or one run of a command buffer.
@@ -82,10 +104,22 @@ impl Event {
         self.entry.command()
     }
 
-    /// What kind of command it is.
+    /// What kind of command it is. Generated commands count as the draws, dispatches or ray launches that they are.
     #[inline]
     pub fn class(&self) -> Class {
-        class(self.command())
+        match self.generated {
+            None => class(self.command()),
+            Some(GeneratedWork::Draw(input)) => Class::Draw(input),
+            Some(GeneratedWork::Dispatch) => Class::Dispatch,
+            Some(GeneratedWork::TraceRays) => Class::TraceRays,
+            Some(GeneratedWork::Unknown) => Class::Unknown,
+        }
+    }
+
+    /// Whether it runs commands that the GPU reads from a buffer.
+    #[inline]
+    pub fn is_generated(&self) -> bool {
+        self.generated.is_some()
     }
 }
 

@@ -27,6 +27,9 @@ mod error;
 mod event;
 mod fixed;
 mod flags;
+mod generated;
+mod heap_mappings;
+mod heaps;
 mod lock;
 mod measured;
 mod model;
@@ -43,6 +46,7 @@ mod targets;
 mod usage;
 pub mod values;
 mod walk;
+mod written;
 
 pub use self::accesses::EventAccess;
 pub use self::action::{Action, DrawArguments, IndirectSource, Work};
@@ -57,6 +61,8 @@ pub use self::fixed::{
     StencilFace, StencilState, VertexAttribute, VertexBinding, Viewport,
 };
 pub use self::flags::{ActionFlag, ActionFlags};
+pub use self::generated::GeneratedCommands;
+pub use self::heaps::HeapKind;
 pub use self::lock::lock;
 pub use self::measured::{DRIVERS_OWN_BYTES, ElementUse, EventUse, MeasuredUse, RangeUse, UseBasis};
 pub use self::model::FrameModel;

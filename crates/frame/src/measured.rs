@@ -99,7 +99,11 @@ impl MeasuredUse {
     /// For an answer about these events.
     pub fn basis<'a>(&self, model: &FrameModel, events: impl IntoIterator<Item = &'a Event>) -> Result<UseBasis> {
         let mut by_cause = BTreeMap::<&str, Vec<String>>::new();
+        let mut blind_spots = Vec::new();
         for event in events {
+            let own = model.blind_spots(event).into_iter();
+            let room = NAMED_EVENTS.saturating_sub(blind_spots.len());
+            blind_spots.extend(own.take(room).map(|sentence| format!("Event {}: {sentence}", event.id)));
             let cause = match self.events.get(&event.position) {
                 Some(Err(cause)) => cause,
                 None if model.needs_run(event)? => &self.cause,
@@ -119,8 +123,8 @@ impl MeasuredUse {
             )
         };
         Ok(UseBasis {
-            is_exact: by_cause.is_empty(),
-            notes: by_cause.into_iter().map(note).collect(),
+            is_exact: by_cause.is_empty() && blind_spots.is_empty(),
+            notes: by_cause.into_iter().map(note).chain(blind_spots).collect(),
         })
     }
 }
@@ -175,7 +179,8 @@ impl FrameModel {
         if event.class().bind_point().is_none() {
             return Ok(false);
         }
-        let shaders = self.with_state(event, |state| state.shaders())??;
+        let mut shaders = self.with_state(event, |state| state.shaders())??;
+        shaders.extend(self.generated_programs(event).into_iter().flat_map(|(_, own)| own));
         Ok(shaders.iter().any(|shader| test(shader.reach())))
     }
 

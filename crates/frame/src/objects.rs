@@ -6,15 +6,17 @@ use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vkreel_codec::ids::{
-    AnyId, BufferId, DescriptorSetId, DeviceId, FramebufferId, IdOf, ImageId, ImageViewId, ObjectId, PipelineId,
-    QueryPoolId, RenderPassId, StructureId, SwapchainId,
+    AnyId, BufferId, CommandsLayoutId, DescriptorSetId, DeviceId, ExecutionSetId, FramebufferId, IdOf, ImageId,
+    ImageViewId, ObjectId, PipelineId, QueryPoolId, RenderPassId, StructureId, SwapchainId,
 };
 use vkreel_codec::{Arena, Role, id, match_call, visit_call_handles};
 use vkreel_commands::{AddressMap, BufferInfo, BufferView, Class, Framebuffer, ImageInfo, ImageView, PipelineLayout};
-use vkreel_commands::{QueryPoolInfo, RenderPass, SetLayout, Texels, class};
+use vkreel_commands::{CommandsLayout, QueryPoolInfo, RenderPass, SetLayout, Texels, class};
 use vkreel_format::{ApiCall, Body, Record};
 use vkreel_schema::{Command, args};
-use vkreel_state::{Buffer, DescriptorSet, Details, Image, Layouts, Object, QueryPool, Swapchain, Tracker};
+use vkreel_state::{
+    Buffer, DescriptorSet, Details, ExecutionSet, Image, Layouts, Object, QueryPool, Swapchain, Tracker,
+};
 use vulkanalia::vk;
 
 use crate::descriptor_memory::DescriptorMemory;
@@ -24,7 +26,7 @@ use crate::error::Result;
 pub type GroupHandle = [u8; 32];
 
 /// A place that a command gives by its device address.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct BufferPlace {
     pub resource_id: BufferId,
     pub byte_offset: u64,
@@ -43,6 +45,9 @@ pub struct Objects {
     layouts_at_start: Option<FxHashMap<ImageId, Layouts>>,
     /// By set: its earlier contents, each with the time of the change.
     earlier_sets: FxHashMap<DescriptorSetId, Vec<(u32, DescriptorSet)>>,
+    earlier_execution_sets: FxHashMap<ExecutionSetId, Vec<(u32, ExecutionSet)>>,
+    /// The views and samplers that descriptors in heaps stand for.
+    implied: FxHashMap<ObjectId, Object>,
     /// By device: of buffers, and of acceleration structures.
     addresses: OnceLock<FxHashMap<DeviceId, [AddressMap<ObjectId>; 2]>>,
     pub(crate) descriptor_memory: DescriptorMemory,
@@ -87,6 +92,10 @@ impl vkreel_commands::Objects for Objects {
         self.framebuffer(framebuffer)
     }
 
+    fn commands_layout_info(&self, layout: CommandsLayoutId) -> Option<&CommandsLayout> {
+        self.commands_layout(layout)
+    }
+
     fn swapchain_image(&self, swapchain: SwapchainId, index: u32) -> Option<ImageId> {
         self.swapchain(swapchain)?.images.get(index as usize).copied()
     }
@@ -96,6 +105,7 @@ impl Objects {
     typed_look_ups! {
         buffer: Buffer of Buffer,
         buffer_view: BufferView of BufferView,
+        commands_layout: CommandsLayout of IndirectCommandsLayoutEXT,
         framebuffer: Framebuffer of Framebuffer,
         image: Image of Image,
         image_view: ImageView of ImageView,
@@ -112,6 +122,7 @@ impl Objects {
             .get(&id.into())
             .map(|(object, _)| object)
             .or_else(|| self.tracker.object(id))
+            .or_else(|| self.implied.get(&id.into()))
     }
 
     /// The state at the frame's end.
@@ -139,6 +150,16 @@ impl Objects {
         let version = earlier.get(earlier.partition_point(|(events_before, _)| *events_before <= position));
         version.map(|(_, set)| set).or_else(|| match &self.get(id)?.details {
             Details::DescriptorSet(set) => Some(&**set),
+            _ => None,
+        })
+    }
+
+    /// What an execution set held when the event at this position was submitted.
+    pub fn execution_set(&self, id: ExecutionSetId, position: u32) -> Option<&ExecutionSet> {
+        let mut earlier = self.earlier_execution_sets.get(&id).into_iter().flatten();
+        let version = earlier.find(|(events_before, _)| *events_before > position);
+        version.map(|(_, set)| set).or_else(|| match &self.get(id)?.details {
+            Details::ExecutionSet(set) => Some(&**set),
             _ => None,
         })
     }
@@ -206,7 +227,10 @@ impl Objects {
 
     /// As the next frame finds them.
     pub(crate) fn for_next_frame(&self) -> Self {
+        let mut implied = self.implied.clone();
+        implied.retain(|_, object| object.dependencies.iter().all(|it| self.tracker.is_alive(*it)));
         Self {
+            implied,
             tracker: self.tracker.clone(),
             descriptor_memory: self.descriptor_memory.at_frame_end(),
             group_handles: self.group_handles.clone(),
@@ -227,6 +251,17 @@ impl Objects {
                 for (handle, group) in handles.zip(it.first_group..=u32::MAX) {
                     self.group_handles.entry((id(it.pipeline), *handle)).or_insert(group);
                 }
+            }
+            Body::ApiCall(call)
+                if matches!(
+                    call.command(),
+                    Command::WriteResourceDescriptorsEXT | Command::WriteSamplerDescriptorsEXT
+                ) =>
+            {
+                arena.reset();
+                let implied = self.tracker.implied_objects(call.decode(arena)?);
+                self.implied
+                    .extend(implied.into_iter().map(|object| (object.id, object)));
             }
             Body::ApiCall(call)
                 if time > 0
@@ -261,7 +296,13 @@ impl Objects {
                 destroyed.extend((handle.role == Role::Destroyed).then_some(id));
             })?;
         } else if events_before > 0
-            && (class(call.command()) == Class::UpdateDescriptors || call.command() == Command::ResetDescriptorPool)
+            && (class(call.command()) == Class::UpdateDescriptors
+                || matches!(
+                    call.command(),
+                    Command::ResetDescriptorPool
+                        | Command::UpdateIndirectExecutionSetPipelineEXT
+                        | Command::UpdateIndirectExecutionSetShaderEXT
+                ))
         {
             let call = call.decode(arena)?;
             match_call! { call;
@@ -271,6 +312,13 @@ impl Objects {
                     written.chain(copied).for_each(|set| self.keep_contents(id(set), events_before));
                 },
                 UpdateDescriptorSetWithTemplate(args) => self.keep_contents(id(args.descriptor_set), events_before),
+                UpdateIndirectExecutionSetPipelineEXT | UpdateIndirectExecutionSetShaderEXT (args) => {
+                    let set = id(args.indirect_execution_set);
+                    let earlier = self.earlier_execution_sets.entry(set).or_default();
+                    if earlier.last().is_none_or(|(kept_after, _)| *kept_after < events_before) {
+                        earlier.extend(self.tracker.execution_set(set).map(|it| (events_before, it.clone())));
+                    }
+                },
                 ResetDescriptorPool(args) =>
                     destroyed.extend(self.tracker.pool(id(args.descriptor_pool)).iter().flat_map(|pool| &pool.members)),
                 _ => {},

@@ -13,6 +13,7 @@ use crate::error::{QueryError, Result};
 use crate::fixed::{
     Blend, BlendEquation, DepthState, FixedState, Multisample, Rasterizer, StencilState, VertexAttribute, VertexBinding,
 };
+use crate::heap_mappings::{Mapping, Mappings};
 use crate::lock::lock;
 use crate::objects::Objects;
 use crate::shaders::{Shader, Shaders};
@@ -42,6 +43,8 @@ pub struct Pipeline {
     /// Of a ray tracing pipeline: its own, and then those of its libraries.
     pub groups: Vec<ShaderGroup>,
     pub max_recursion_depth: u32,
+    /// Of those shaders whose bindings are mapped to heaps.
+    pub(crate) heap_mappings: Vec<(Arc<Shader>, Mappings)>,
 }
 
 #[derive(Default)]
@@ -102,10 +105,16 @@ impl Pipelines {
         };
         let shaders = Vec::from_iter(
             stages
-                .into_iter()
+                .iter()
+                .copied()
                 .enumerate()
                 .map(|(index, it)| self.shaders.of_stage(part, index, it, objects)),
         );
+        let mapped = shaders
+            .iter()
+            .zip(&stages)
+            .filter_map(|(shader, stage)| shader.clone().zip(stage.find()));
+        (pipeline.heap_mappings).extend(mapped.map(|(shader, info)| (shader, Mapping::all_of(Some(info)))));
         pipeline.groups.extend(groups.iter().map(|it| {
             let members = [
                 it.general_shader,

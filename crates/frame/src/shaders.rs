@@ -102,6 +102,25 @@ impl Shader {
         self.reflection.get_or_init(reflect).as_ref().map_err(Clone::clone)
     }
 
+    /// Whether it takes descriptors from a heap with no binding in between.
+    pub fn indexes_heaps(&self) -> bool {
+        const HEADER_SIZE: usize = 20;
+        /// The first word of an `OpCapability`, and `DescriptorHeapEXT`.
+        const DECLARATION: [[u8; 4]; 2] = [(2 << 16 | 17u32).to_le_bytes(), 5128u32.to_le_bytes()];
+        let pairs = self
+            .code
+            .get(HEADER_SIZE..)
+            .unwrap_or_default()
+            .as_chunks::<4>()
+            .0
+            .as_chunks::<2>()
+            .0;
+        pairs
+            .iter()
+            .take_while(|it| it[0] == DECLARATION[0])
+            .any(|it| *it == DECLARATION)
+    }
+
     /// What it reaches through arrays of descriptors and through addresses; nothing if its code cannot be read.
     pub fn reach(&self) -> &Reach {
         let find = || {

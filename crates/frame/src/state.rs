@@ -1,6 +1,6 @@
 //! The state at an event.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -13,6 +13,7 @@ use crate::bound::{BindPoint, Bound, BoundBuffer, BoundSet, Condition, Context, 
 use crate::error::{QueryError, Result};
 use crate::event::Event;
 use crate::fixed::{FixedState, VertexBinding};
+use crate::heaps::MemorySets;
 use crate::lock::lock;
 use crate::model::FrameModel;
 use crate::pipelines::Pipeline;
@@ -25,6 +26,8 @@ pub struct EventState<'a> {
     pub(crate) model: &'a FrameModel,
     pub event: Event,
     pub(crate) bound: Bound,
+    /// By bind point.
+    pub(crate) memory_sets: [OnceLock<MemorySets>; 3],
 }
 
 /// The part of a buffer that is bound to a slot, for vertices or for transform feedback.
@@ -58,16 +61,10 @@ impl FrameModel {
     pub fn with_state<'a, T>(&'a self, event: &Event, look: impl FnOnce(&EventState<'a>) -> T) -> Result<T> {
         let mut checkpoints = lock(&self.checkpoints);
         checkpoints.seek(&self.events[..=event.position as usize], |bound, event, arena| {
-            let Self {
-                objects,
-                pipelines,
-                buffer_sets,
-                ..
-            } = self;
             let context = Context {
-                objects,
-                pipelines,
-                buffer_sets,
+                objects: &self.objects,
+                pipelines: &self.pipelines,
+                device: self.device(event),
                 position: event.position,
             };
             bound.follow(newest_form(self.decode(event, arena)?, arena), &context);
@@ -81,6 +78,7 @@ impl FrameModel {
             model: self,
             event: *event,
             bound: taken.stack.pop().unwrap_or_default(),
+            memory_sets: Default::default(),
         };
         let seen = look(&state);
         taken.stack.extend((depth > 0).then_some(state.bound));
@@ -290,7 +288,10 @@ impl<'a> EventState<'a> {
 
     /// Whether a set has been bound, and a later command has left it undefined. It still reads as it was bound.
     pub fn is_set_disturbed(&self, point: BindPoint, set: u32) -> bool {
-        let slot = self.bound.programs[point as usize].sets.get(set as usize);
+        let slot = self.bound.programs[point as usize]
+            .sets
+            .get(set as usize)
+            .filter(|_| !self.uses_heaps());
         slot.is_some_and(|slot| slot.is_disturbed && !matches!(slot.set, BoundSet::None))
     }
 

@@ -17,9 +17,10 @@ use crate::bound::BindPoint;
 use crate::error::Result;
 use crate::event::Event;
 use crate::flags::ActionFlag;
+use crate::heaps::HeapKind;
 use crate::measured::{EventUse, MeasuredUse};
 use crate::model::FrameModel;
-use crate::objects::Objects;
+use crate::objects::{BufferPlace, Objects};
 use crate::shaders::Shader;
 use crate::state::EventState;
 
@@ -108,6 +109,18 @@ impl Usage {
         }
     }
 
+    /// The most that a shader can do through a descriptor.
+    fn of_type(descriptor_type: vk::DescriptorType) -> Self {
+        use vk::DescriptorType as Type;
+        match descriptor_type {
+            Type::SAMPLER => Self::Sampler,
+            Type::UNIFORM_BUFFER => Self::Constants,
+            Type::INPUT_ATTACHMENT => Self::InputTarget,
+            Type::STORAGE_BUFFER | Type::STORAGE_IMAGE | Type::STORAGE_TEXEL_BUFFER => Self::ShaderReadWrite,
+            _ => Self::ShaderRead,
+        }
+    }
+
     /// `None` for a load, which only keeps contents, and for what counts at the draws that it applies to.
     fn of(kind: AccessKind, class: Class) -> Option<Self> {
         use AccessKind as Kind;
@@ -143,12 +156,17 @@ impl Usage {
 /// Hears of each use: how, by which stage, and the ids, which are sorted.
 type Visit<'a> = dyn FnMut(Usage, Option<Stage>, &[ObjectId]) + 'a;
 
+/// The ids that a heap holds for each way of using them.
+type HeapUses = Vec<(Usage, Vec<ObjectId>)>;
+
 /// Finds the uses of events. It remembers the contents of descriptor arrays, so one scanner should serve many events.
 pub struct UsageScanner<'a> {
     model: &'a FrameModel,
     measured: Option<&'a MeasuredUse>,
     /// By the address of a set's contents in the model and a binding: its resources and its samplers.
     arrays: FxHashMap<(usize, u32), [Vec<ObjectId>; 2]>,
+    /// By a heap's start and a time: what it holds.
+    heaps: FxHashMap<(BufferPlace, u32), HeapUses>,
     arena: Arena,
 }
 
@@ -171,6 +189,7 @@ impl<'a> UsageScanner<'a> {
             model,
             measured: None,
             arrays: FxHashMap::default(),
+            heaps: FxHashMap::default(),
             arena: Arena::new(),
         }
     }
@@ -255,7 +274,59 @@ impl<'a> UsageScanner<'a> {
                 });
             }
         }
+        self.scan_generated_programs(state, visit)?;
+        self.scan_heaps(state, visit);
         Ok(())
+    }
+
+    /// Those that generated commands may choose, beside the one that is bound.
+    fn scan_generated_programs(&mut self, state: &EventState, visit: &mut Visit) -> Result<()> {
+        let mut programs = self.model.generated_programs(&state.event).into_iter().peekable();
+        let Some(point) = programs.peek().and(state.bind_point()) else {
+            return Ok(());
+        };
+        let (bound, mut seen) = (state.pipeline(point)?, state.shaders()?);
+        for (id, shaders) in programs {
+            if bound.as_ref().is_some_and(|it| it.id != id) {
+                visit(Usage::Pipeline, None, &[id]);
+            }
+            for shader in shaders {
+                if !seen.iter().any(|it| std::sync::Arc::ptr_eq(it, &shader)) {
+                    visit(Usage::Shader, Some(shader.stage), &[shader.id]);
+                    self.scan_descriptors(state, (0, &shader), None, visit);
+                    seen.push(shader);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A shader that indexes the heaps itself may use all that they hold, in each way that a descriptor's type allows.
+    fn scan_heaps(&mut self, state: &EventState, visit: &mut Visit) {
+        let heaps = [HeapKind::Resource, HeapKind::Sampler].map(|kind| Some((kind, state.heap(kind)?)));
+        for (kind, place) in heaps.into_iter().flatten() {
+            visit(Usage::DescriptorBuffer, None, &[place.resource_id.into()]);
+            if !state.indexes_heaps() {
+                continue;
+            }
+            let objects = &self.model.objects;
+            let time = objects
+                .descriptor_memory
+                .of(place.resource_id)
+                .map_or(0, |it| it.time_for(state.event.position));
+            let uses = self.heaps.entry((place, time)).or_insert_with(|| {
+                let mut by_usage = BTreeMap::<Usage, Vec<Descriptor>>::new();
+                for (_, descriptor) in state.heap_contents(kind) {
+                    by_usage
+                        .entry(Usage::of_type(descriptor.descriptor_type))
+                        .or_default()
+                        .push(descriptor);
+                }
+                let ids = |(usage, all)| (usage, objects_in(objects, all).concat());
+                by_usage.into_iter().map(ids).collect()
+            });
+            uses.iter().for_each(|(usage, ids)| visit(*usage, None, ids));
+        }
     }
 
     fn scan_descriptors(
@@ -275,7 +346,11 @@ impl<'a> UsageScanner<'a> {
             let buffer = state
                 .descriptor_buffer(point, resource.set)
                 .map(|place| place.resource_id.untyped());
-            visit(Usage::DescriptorBuffer, None, buffer.as_slice());
+            visit(
+                Usage::DescriptorBuffer,
+                None,
+                buffer.filter(|_| !state.uses_heaps()).as_slice(),
+            );
             if let Some(elements) = shader.used_elements(index, place, measured) {
                 for (element, mode) in elements {
                     let [viewed, samplers] = objects_in(objects, set.get(resource.binding, element));

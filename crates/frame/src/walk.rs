@@ -55,6 +55,7 @@ fn read_frame(
 }
 
 fn finish(mut model: FrameModel) -> Result<FrameModel> {
+    model.classify_generated();
     Outline {
         actions: model.actions,
         passes: model.passes,

@@ -40,6 +40,9 @@ fn has_effect(command: Command) -> bool {
             | TransitionImageLayout
             | AcquireProfilingLockKHR
             | ReleaseProfilingLockKHR
+            | UpdateIndirectExecutionSetPipelineEXT
+            | UpdateIndirectExecutionSetShaderEXT
+            | UnregisterCustomBorderColorEXT
     )
 }
 
@@ -133,7 +136,10 @@ impl Device {
                     "acceleration structures are not built on the host".to_owned(),
                 ))
             }
-            GetDescriptorEXT => self.compare_descriptor(decoded),
+            GetDescriptorEXT | WriteResourceDescriptorsEXT | WriteSamplerDescriptorsEXT => {
+                self.compare_descriptor(decoded)
+            }
+            RegisterCustomBorderColorEXT => self.register_border_color(decoded),
             GetDescriptorSetLayoutSizeEXT | GetDescriptorSetLayoutBindingOffsetEXT => self.compare_set_layout(decoded),
             UpdateDescriptorSets | UpdateDescriptorSetWithTemplate => self.update_sets(decoded),
             ResetQueryPool => {
@@ -144,7 +150,9 @@ impl Device {
             }
             CopyMemoryToImage => check_host_data(decoded, state).and_then(|()| self.pass_on(decoded).map(drop)),
             ResetDescriptorPool => self.reset_descriptor_pool(decoded, state),
-            ResetCommandPool | ResetCommandBuffer if self.run_start.is_some() => Ok(()),
+            ResetCommandPool | ResetCommandBuffer | UnregisterCustomBorderColorEXT if self.run_start.is_some() => {
+                Ok(())
+            }
             SetDebugUtilsObjectNameEXT if self.is_validated => self.name(decoded),
             command if has_effect(command) => self.pass_on(decoded).map(drop),
             _ => Ok(()),

@@ -1,14 +1,17 @@
 //! Descriptors that the program keeps in memory. The driver gives the same bytes again where it has the feature for
 //! that. Otherwise their pointers are translated, and any other difference ends the replay.
 
-use vkreel_codec::{Arena, Call, Facts, array_mut};
+use vkreel_codec::{Arena, Call, Facts, array_mut, match_call};
 use vkreel_device::Describable;
 use vkreel_schema::{Command, args};
+use vulkanalia::vk;
 
 use crate::Result;
 use crate::device::Device;
 use crate::error::required;
 use crate::handles::Decoded;
+
+const DESCRIPTOR_BUFFER: &str = "VK_EXT_descriptor_buffer";
 
 impl Device {
     /// # Safety
@@ -44,15 +47,22 @@ impl Device {
         Ok(())
     }
 
+    /// `decoded` asks for one descriptor, for a descriptor buffer or a heap.
     pub fn compare_descriptor(&mut self, decoded: &Decoded) -> Result<()> {
+        let extension = match decoded.call.command() {
+            Command::GetDescriptorEXT => DESCRIPTOR_BUFFER,
+            _ => "VK_EXT_descriptor_heap",
+        };
         if !self.memories.is_same_gpu || self.addresses.is_some() {
-            return Err(self.lacks_descriptors());
+            return Err(self.lacks_descriptors(extension));
         }
         let descriptor = || {
-            decoded
-                .call
-                .args::<args::GetDescriptorEXT>()
-                .bytes(|args| &args.descriptor)
+            match_call! { decoded.call;
+                GetDescriptorEXT(it) => it.bytes(|it| &it.descriptor),
+                WriteResourceDescriptorsEXT | WriteSamplerDescriptorsEXT (it) =>
+                    it.get(|it| &it.descriptors).map_or(&[][..], |it| it.bytes(|it| &it.address)),
+                _ => &[][..],
+            }
         };
         let recorded = descriptor().to_vec();
         // The driver reads what lies at a buffer's address.
@@ -64,7 +74,7 @@ impl Device {
         if is_repeated {
             Ok(())
         } else {
-            Err(self.lacks_descriptors())
+            Err(self.lacks_descriptors(extension))
         }
     }
 
@@ -82,7 +92,7 @@ impl Device {
         if answer(decoded.call)? == recorded {
             Ok(())
         } else {
-            Err(self.lacks_descriptors())
+            Err(self.lacks_descriptors(DESCRIPTOR_BUFFER))
         }
     }
 
@@ -98,10 +108,26 @@ impl Device {
         }
     }
 
-    fn lacks_descriptors(&self) -> crate::ReplayError {
-        self.lacks(
-            "the descriptors that the program keeps in its descriptor buffers; \
-             capture with --hide-extension VK_EXT_descriptor_buffer to replay on another GPU or driver",
-        )
+    /// Asks for the index that the program got, which its samplers hold.
+    pub fn register_border_color(&self, decoded: &Decoded) -> Result<()> {
+        // SAFETY: The call is decoded, and holds that index.
+        unsafe {
+            decoded
+                .call
+                .args_mut::<args::RegisterCustomBorderColorEXT>()
+                .request_index = vk::TRUE
+        };
+        match self.pass_on(decoded) {
+            // An earlier run of a session has taken it.
+            Err(error) if self.run_start.is_some() && !error.is_fatal() => Ok(()),
+            outcome => outcome.map(drop),
+        }
+    }
+
+    fn lacks_descriptors(&self, extension: &str) -> crate::ReplayError {
+        self.lacks(format!(
+            "the descriptors that the program keeps in its own memory; \
+             capture with --hide-extension {extension} to replay on another GPU or driver",
+        ))
     }
 }

@@ -28,6 +28,7 @@ mod descriptors;
 mod device;
 mod error;
 mod flat;
+mod generated;
 mod handles;
 mod images;
 mod kept_structures;

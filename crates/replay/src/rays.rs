@@ -4,7 +4,7 @@
 //! other puts the program's back. So it does not matter how a table got its contents, and it reads as it did.
 
 use vkreel_codec::{Arena, Call, decode_call, id};
-use vkreel_commands::newest_form;
+use vkreel_commands::{Class, class, newest_form};
 use vkreel_device::{GroupHandle, HandleSwap, full_barrier};
 use vkreel_schema::{Command, EntryPoint, args};
 use vulkanalia::prelude::v1_0::*;
@@ -30,6 +30,9 @@ enum Setting {
     /// It would apply to a dispatch of vkreel's, though not to the command that this prepares.
     Condition,
     Constants(vk::ShaderStageFlags, u32, u32),
+    /// Push constants leave heaps unbound, and pushed data undefined.
+    Heap(Command),
+    Data(u32, usize),
 }
 
 impl Setting {
@@ -46,6 +49,11 @@ impl Setting {
                 stages.contains(&vk::ShaderStageFlags::COMPUTE).then_some(Self::Shader)
             }
             Command::CmdBeginConditionalRenderingEXT | Command::CmdEndConditionalRenderingEXT => Some(Self::Condition),
+            command @ (Command::CmdBindResourceHeapEXT | Command::CmdBindSamplerHeapEXT) => Some(Self::Heap(command)),
+            Command::CmdPushDataEXT => {
+                let info = call.args::<args::CmdPushDataEXT>().get(|args| &args.push_data_info)?;
+                Some(Self::Data(info.offset, info.data.size))
+            }
             Command::CmdPushConstants2 => {
                 let info = call
                     .args::<args::CmdPushConstants2>()
@@ -161,25 +169,18 @@ impl Device {
         state: &mut ComputeState,
         call: Call,
     ) -> Result<()> {
-        let is_indirect = call.command() == Command::CmdTraceRaysIndirect2KHR;
+        let is_trace = class(call.command()) == Class::TraceRays;
         // SAFETY: The caller vouches for the call, and a trace is outside any render pass.
         unsafe {
-            let swap = state.swap_of_variant.as_ref().or(self.binding_tables.swap.as_ref());
-            match (swap, tables_of(call)) {
-                (None, tables) if tables.is_some() || is_indirect => {
-                    self.binding_tables.traced_before.set(self.handles.made());
-                }
-                (Some(_), None) if is_indirect => {
-                    self.binding_tables.needs_copies.set(true);
-                    return Err(self.lacks("the program's shader group handles, which an indirect binding table needs"));
-                }
-                (None, _) | (_, None) if self.may_swap_handles() => state.follow(call),
-                (None, _) | (_, None) => {}
-                (Some(swap), Some(tables)) => {
-                    self.swap_handles(swap, commands, state, &tables, 0)?;
+            match state.swap_of_variant.as_ref().or(self.binding_tables.swap.as_ref()) {
+                Some(swap) if is_trace => {
+                    self.swap_handles(swap, commands, state, call, 0)?;
                     self.invoke(call)?;
-                    return self.swap_handles(swap, commands, state, &tables, 1);
+                    return self.swap_handles(swap, commands, state, call, 1);
                 }
+                None if is_trace => self.binding_tables.traced_before.set(self.handles.made()),
+                _ if self.may_swap_handles() => state.follow(call),
+                _ => {}
             }
             self.invoke(call).map(drop)
         }
@@ -190,14 +191,17 @@ impl Device {
         swap: &HandleSwap,
         commands: vk::CommandBuffer,
         state: &ComputeState,
-        tables: &[vk::StridedDeviceAddressRegionKHR],
+        trace: Call,
         side: u32,
     ) -> Result<()> {
         // SAFETY: The tables are the trace's.
         unsafe {
             full_barrier(&self.gpu, commands, &[]);
             self.between_settings(commands, state, || {
-                swap.record(commands, tables, side);
+                match trace.try_args::<args::CmdTraceRaysIndirect2KHR>() {
+                    Some(args) => swap.record_indirect(commands, args.indirect_device_address, side),
+                    None => swap.record(commands, &tables_of(trace).unwrap_or_default(), side),
+                }
                 Ok(())
             })
         }

@@ -3,7 +3,7 @@
 use vkreel_codec::ids::{CommandBufferId, Id, ObjectId};
 use vkreel_codec::{Arena, Call, ListItem, decode_call_with};
 use vkreel_commands::{Class, class, newest, newest_form};
-use vkreel_device::split_barriers;
+use vkreel_device::{full_barrier, split_barriers};
 use vkreel_format::Recording;
 use vkreel_schema::{Command, args};
 use vkreel_state::{Tracker, query_range};
@@ -107,6 +107,12 @@ impl Device {
         if class(command).is_annotation() && self.function(item.entry).is_none() {
             return Ok(());
         }
+        if class(command) == Class::PrepareGenerated {
+            // The program's barriers lead from the writers of the commands to here, and on to where they run.
+            // SAFETY: The command stands outside any render pass.
+            unsafe { full_barrier(&self.gpu, open.handle, &[]) };
+            return Ok(());
+        }
         let mut outcome = Ok(());
         let mut template = Id::NULL;
         let mut pool = Id::NULL;
@@ -143,6 +149,9 @@ impl Device {
                 self.check_writes(call)?;
             }
             change(call, &open.arena)?;
+            if class(command) == Class::ExecuteGenerated {
+                self.prepare_generated(call)?;
+            }
             // SAFETY: The arguments are the program's, with this device's handles.
             unsafe {
                 match newest(command) {

@@ -143,6 +143,7 @@ impl Device {
                     info.create_flags -= vk::AccelerationStructureCreateFlagsKHR::DEVICE_ADDRESS_CAPTURE_REPLAY;
                     info.device_address = 0;
                 }
+                Command::CreateIndirectCommandsLayoutEXT => self.prepare_commands_layout(decoded)?,
                 Command::CreateSampler => {
                     self.fit_sampler(decoded.info_mut(|args: &mut args::CreateSampler| &mut args.create_info)?)
                 }

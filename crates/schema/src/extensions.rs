@@ -25,8 +25,6 @@ const HIDDEN: &[(&str, &[&str])] = &[
     (
         "it puts values in memory that the driver need not give again at replay",
         &[
-            "VK_EXT_descriptor_heap",
-            "VK_EXT_device_generated_commands",
             "VK_EXT_opacity_micromap",
             "VK_NVX_image_view_handle",
             "VK_NV_device_generated_commands",
@@ -96,6 +94,8 @@ const INSPECTED: &[&str] = &[
     "VK_EXT_depth_clip_control",
     "VK_EXT_depth_clip_enable",
     "VK_EXT_descriptor_buffer",
+    "VK_EXT_descriptor_heap",
+    "VK_EXT_device_generated_commands",
     "VK_EXT_extended_dynamic_state3",
     "VK_EXT_frame_boundary",
     "VK_EXT_graphics_pipeline_library",

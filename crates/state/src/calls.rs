@@ -125,8 +125,23 @@ pub(crate) fn handler(command: Command) -> Option<fn(&mut Tracker, SuccessfulCal
             tracker.note(structure, done);
         },
         GetMemoryFdKHR(args) => tracker.note(id(args.get(|args| &args.get_fd_info)?.memory), done),
-        GetDescriptorEXT(args) =>
-            tracker.given_descriptors.add(args, (done.keep)(), tracker.record_count, &tracker.objects),
+        GetDescriptorEXT | WriteResourceDescriptorsEXT | WriteSamplerDescriptorsEXT (_) =>
+            tracker.given_descriptors.add(done.call, (done.keep)(), tracker.record_count, &tracker.objects),
+        RegisterCustomBorderColorEXT(args) => tracker.objects.get_mut(id(args.device))?.notes.push((done.keep)()),
+        UnregisterCustomBorderColorEXT(args) => {
+            let notes = &mut tracker.objects.get_mut(id(args.device))?.notes;
+            notes.retain(|note| border_color_of(note, done.arena) != Some(args.index));
+        },
+        UpdateIndirectExecutionSetPipelineEXT(args) => {
+            let writes = args.list(|args| &args.execution_set_writes);
+            let set = tracker.execution_set_mut(id(args.indirect_execution_set))?;
+            set.slots.extend(writes.iter().map(|write| (write.index, id(write.pipeline).untyped())));
+        },
+        UpdateIndirectExecutionSetShaderEXT(args) => {
+            let writes = args.list(|args| &args.execution_set_writes);
+            let set = tracker.execution_set_mut(id(args.indirect_execution_set))?;
+            set.slots.extend(writes.iter().map(|write| (write.index, id(write.shader).untyped())));
+        },
         GetDescriptorSetLayoutSizeEXT | GetDescriptorSetLayoutBindingOffsetEXT (args) =>
             tracker.add_note(id(args.layout), done),
         GetRayTracingShaderGroupHandlesKHR(args) => tracker.add_note(id(args.pipeline), done),
@@ -177,6 +192,18 @@ pub(crate) fn handler(command: Command) -> Option<fn(&mut Tracker, SuccessfulCal
 
 pub(crate) fn is_call_of(record: &Record, command: Command) -> bool {
     matches!(record.body(), Body::ApiCall(call) if newest(call.command()) == newest(command))
+}
+
+/// The index that a call has registered a colour under.
+fn border_color_of(record: &Record, arena: &Arena) -> Option<u32> {
+    let Body::ApiCall(call) = record.body() else {
+        return None;
+    };
+    let args = call
+        .decode(arena)
+        .ok()?
+        .try_args::<args::RegisterCustomBorderColorEXT>()?;
+    Some(*args.get(|args| &args.index)?)
 }
 
 impl Tracker {

@@ -4,13 +4,16 @@ use std::sync::Arc;
 
 use vkreel_codec::ids::{CommandBufferId, DeviceId, Id, ObjectId, QueueId};
 use vkreel_codec::{Arena, Call, CodecError, Facts, Role, decode_call_with, id, match_call, visit_call_handles};
-use vkreel_commands::{BufferView, Framebuffer, ImageView, PipelineLayout, RenderPass, SetLayout, newest_form};
+use vkreel_commands::{
+    BufferView, CommandsLayout, Framebuffer, ImageView, PipelineLayout, RenderPass, SetLayout, newest_form,
+};
 use vkreel_format::ApiCall;
 use vkreel_schema::{Command, args};
 use vulkanalia::vk::{self, ObjectType};
 
 use crate::calls::Keep;
 use crate::descriptors::DescriptorSet;
+use crate::execution_sets::ExecutionSet;
 use crate::objects::{Details, Object};
 use crate::queries::QueryPool;
 use crate::recording::CommandBuffer;
@@ -178,6 +181,12 @@ impl Tracker {
                 address: None,
                 build: None,
             }),
+            Command::CreateIndirectCommandsLayoutEXT => {
+                CommandsLayout::from(info!(CreateIndirectCommandsLayoutEXT)).into()
+            }
+            Command::CreateIndirectExecutionSetEXT => {
+                ExecutionSet::from(info!(CreateIndirectExecutionSetEXT).data()?).into()
+            }
             Command::CreateQueryPool => QueryPool::new(info!(CreateQueryPool).value().into()).into(),
             _ => return None,
         })

@@ -6,16 +6,17 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use vkreel_codec::Arena;
 use vkreel_codec::ids::{
-    AnyId, BufferId, CommandBufferId, DeviceId, FramebufferId, IdOf, ImageId, ImageViewId, ObjectId, QueryPoolId,
-    RenderPassId, SwapchainId,
+    AnyId, BufferId, CommandBufferId, CommandsLayoutId, DeviceId, FramebufferId, IdOf, ImageId, ImageViewId, ObjectId,
+    QueryPoolId, RenderPassId, SwapchainId,
 };
 use vkreel_commands::{BufferInfo, BufferView, Framebuffer, ImageInfo, ImageView, MemoryInfo, Objects, PipelineLayout};
-use vkreel_commands::{QueryPoolInfo, RenderPass, SetLayout, StructureInfo};
+use vkreel_commands::{CommandsLayout, QueryPoolInfo, RenderPass, SetLayout, StructureInfo};
 use vkreel_format::{ApiCall, Body, Record};
 use vkreel_schema::args;
 use vulkanalia::vk;
 
 use crate::descriptors::DescriptorSet;
+use crate::execution_sets::ExecutionSet;
 use crate::queries::QueryPool;
 use crate::recording::{CommandBuffer, Recorded};
 use crate::resources::{Buffer, Device, Image, Memory, Pool, Queue, Swapchain};
@@ -138,6 +139,8 @@ details! {
     Event(Event) impl IdOf<vk::Event>, event event_mut;
     QueryPool(QueryPool) impl IdOf<vk::QueryPool>, query_pool query_pool_mut;
     Structure(Structure) impl IdOf<vk::AccelerationStructureKHR>, structure structure_mut;
+    CommandsLayout(CommandsLayout) impl IdOf<vk::IndirectCommandsLayoutEXT>, commands_layout;
+    ExecutionSet(ExecutionSet) impl IdOf<vk::IndirectExecutionSetEXT>, execution_set execution_set_mut;
 }
 
 macro_rules! deref_to_info {
@@ -181,6 +184,10 @@ impl Objects for ObjectTable {
 
     fn framebuffer_info(&self, framebuffer: FramebufferId) -> Option<&Framebuffer> {
         self.framebuffer(framebuffer)
+    }
+
+    fn commands_layout_info(&self, layout: CommandsLayoutId) -> Option<&CommandsLayout> {
+        self.commands_layout(layout)
     }
 
     fn swapchain_image(&self, swapchain: SwapchainId, index: u32) -> Option<ImageId> {

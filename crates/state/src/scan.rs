@@ -66,7 +66,8 @@ impl<'a> RecordingScanner<'a> {
         if let Body::Recording(recording) = record.body() {
             for item in recording.commands() {
                 let item = item?;
-                if class(item.entry.command()).is_draw() {
+                let class = class(item.entry.command());
+                if class.is_draw() || (class == Class::ExecuteGenerated && scan.subpass.is_some()) {
                     scan.has_drawn = true;
                 } else if is_tracked(item.entry.command()) {
                     scan.follow(item.decode(arena)?, arena);

@@ -97,7 +97,7 @@ fn check_resource(state: &EventState, stage: Stage, resource: &Resource) -> Opti
     let fault = |code, problem: &str, fix| Some(invalid(code, format!("{subject} {problem}."), fix));
     let Some(contents) = state.descriptor_set(point, *set) else {
         let missing = fault("set_not_bound", "has no set bound", "Bind the set before the event.");
-        return missing.filter(|_| state.descriptor_buffer(point, *set).is_none());
+        return missing.filter(|_| state.descriptor_buffer(point, *set).is_none() && !state.uses_heaps());
     };
     let Some(described) = contents.described(*binding) else {
         return fault("binding_missing", "is not in the bound set's layout", LAYOUT_FIX);

@@ -7,7 +7,8 @@ use vkreel_codec::ids::{EventId, ImageId, ObjectId};
 use vkreel_schema::args;
 
 use super::ActionNode;
-use crate::model::{Action, ActionFlag, DrawArguments, IndirectSource, Work};
+use super::generated::GeneratedSequence;
+use crate::model::{Action, ActionFlag, DrawArguments, Event, IndirectSource, Work};
 use crate::{GpuUse, Inspector, Query, QueryError, Result};
 
 /// An action's arguments, targets and place in the tree.
@@ -39,6 +40,9 @@ pub struct ActionDetails {
     /// The workgroups of a dispatch or of each part of a mesh draw, or the size of a ray launch.
     pub group_counts: Vec<[u32; 3]>,
     pub indirect: Option<IndirectSource>,
+    /// Of generated commands: what each sequence sets for its sub-draws.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sequences: Vec<GeneratedSequence>,
     /// The colour targets of a draw, or what a copy or a clear writes.
     pub outputs: Vec<ObjectId>,
     pub depth_output: Option<ImageId>,
@@ -74,8 +78,13 @@ impl Query for GetAction {
             Work::Indirect(source) => Some(**source),
             _ => None,
         };
-        let read = || Ok((frame.draw_arguments(action)?, frame.group_counts(action)?));
-        let ((draws, group_counts), note) = match (indirect, self.read_indirect) {
+        let read = || {
+            Ok(match frame.generated_stream(action)? {
+                Some(stream) => (stream.draws, stream.group_counts, stream.sequences),
+                None => (frame.draw_arguments(action)?, frame.group_counts(action)?, Vec::new()),
+            })
+        };
+        let ((draws, group_counts, sequences), note) = match (indirect, self.read_indirect) {
             (Some(_), Some(false)) => (
                 Default::default(),
                 Some("the arguments were not read from the GPU".to_owned()),
@@ -115,6 +124,7 @@ impl Query for GetAction {
             },
             group_counts,
             indirect,
+            sequences,
             outputs: node.outputs,
             depth_output: node.depth_output,
             copy_source: match action.work {
@@ -138,6 +148,9 @@ impl Inspector {
     /// The arguments of each draw that an action makes, which for an indirect one are read from the GPU.
     pub fn draw_arguments(&self, action: &Action) -> Result<Vec<DrawArguments>> {
         let model = self.model()?;
+        if let Some(stream) = self.generated_stream(action)? {
+            return Ok(stream.draws);
+        }
         let Work::Indirect(source) = &action.work else {
             return model.recorded_draws(action);
         };
@@ -163,6 +176,9 @@ impl Inspector {
 
     /// The workgroups of a dispatch or of each part of a mesh draw, or the size of a ray launch.
     pub fn group_counts(&self, action: &Action) -> Result<Vec<[u32; 3]>> {
+        if let Some(stream) = self.generated_stream(action)? {
+            return Ok(stream.group_counts);
+        }
         match &action.work {
             Work::Groups(counts) => Ok(vec![*counts]),
             Work::Indirect(source) if counts_groups(action) => self.indirect_commands(action, source),
@@ -170,19 +186,24 @@ impl Inspector {
         }
     }
 
+    /// The event after which an indirect command's buffers are read, and the number of commands in them.
+    pub(super) fn indirect_count(&self, action: &Action, source: &IndirectSource) -> Result<(&Event, u32)> {
+        // A dispatch may overwrite its own arguments.
+        let position = action.event.position.saturating_sub(u32::from(!action.is_draw()));
+        let event = &self.model()?.events()[position as usize];
+        let count = match source.count_resource_id {
+            Some(buffer) => word(&self.read_buffer(event, buffer, source.count_byte_offset, 4)?).min(source.max_count),
+            None => source.max_count,
+        };
+        Ok((event, count))
+    }
+
     fn indirect_commands<const WORDS: usize>(
         &self,
         action: &Action,
         source: &IndirectSource,
     ) -> Result<Vec<[u32; WORDS]>> {
-        // A dispatch may overwrite its own arguments.
-        let position = action.event.position.saturating_sub(u32::from(!action.is_draw()));
-        let event = &self.model()?.events()[position as usize];
-        let word = |bytes: &[u8]| bytes.first_chunk().copied().map_or(0, u32::from_le_bytes);
-        let count = match source.count_resource_id {
-            Some(buffer) => word(&self.read_buffer(event, buffer, source.count_byte_offset, 4)?).min(source.max_count),
-            None => source.max_count,
-        };
+        let (event, count) = self.indirect_count(action, source)?;
         let Some(last) = count.checked_sub(1) else {
             return Ok(Vec::new());
         };
@@ -198,6 +219,10 @@ impl Inspector {
             .map(|command| std::array::from_fn(|index| word(&command[4 * index..])))
             .collect())
     }
+}
+
+fn word(bytes: &[u8]) -> u32 {
+    bytes.first_chunk().copied().map_or(0, u32::from_le_bytes)
 }
 
 fn counts_groups(action: &Action) -> bool {

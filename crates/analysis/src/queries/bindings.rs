@@ -8,7 +8,7 @@ use vkreel_codec::ids::{BufferId, EventId, ObjectId};
 use vkreel_shader::{Elements, Reach, Resource, ResourceKind, Stage};
 
 use crate::model::{
-    BindPoint, BoundDescriptor, BufferPlace, Event, EventState, EventUse, MeasuredUse, Shader, UseBasis,
+    BindPoint, BoundDescriptor, BufferPlace, Event, EventState, EventUse, HeapKind, MeasuredUse, Shader, UseBasis,
 };
 use crate::{GpuUse, Inspector, Query, Result};
 
@@ -43,8 +43,51 @@ pub struct ShaderBindings {
     pub read_write_resources: Vec<ResourceBinding>,
     /// Separate samplers. A combined one is with its image.
     pub samplers: Vec<ResourceBinding>,
+    /// The bound descriptor heaps.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub heaps: Vec<DescriptorHeap>,
     #[serde(flatten)]
     pub basis: UseBasis,
+}
+
+/// A descriptor heap, and what it holds.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct DescriptorHeap {
+    #[serde(rename = "type")]
+    pub kind: HeapKind,
+    #[serde(flatten)]
+    pub start: BufferPlace,
+    /// Where the bindings do not tell which descriptors a shader uses: all of them. Each `element` is a byte offset.
+    pub descriptors: Vec<BoundDescriptor>,
+    /// Whether `limit` left some of them out.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_truncated: bool,
+}
+
+impl DescriptorHeap {
+    fn all_at(state: &EventState, limit: usize) -> Vec<Self> {
+        let wanted = if state.uses_heaps() && !state.blind_spots().is_empty() {
+            limit.saturating_add(1)
+        } else {
+            0
+        };
+        let heap = |kind| {
+            let contents = state.heap_contents(kind).take(wanted);
+            let mut descriptors = Vec::from_iter(contents.filter_map(|(at, it)| state.describe(at as u32, it, 0)));
+            let is_truncated = descriptors.len() > limit;
+            descriptors.truncate(limit);
+            Some(Self {
+                kind,
+                start: state.heap(kind)?,
+                descriptors,
+                is_truncated,
+            })
+        };
+        [HeapKind::Resource, HeapKind::Sampler]
+            .into_iter()
+            .filter_map(heap)
+            .collect()
+    }
 }
 
 /// Where a block of constants gets its values.
@@ -107,7 +150,8 @@ pub struct ResourceBinding {
     /// It is an array, whose unused elements are left out.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_narrowed: bool,
-    /// Where the set lies, if it is in a descriptor buffer. Elements that the GPU wrote there are not known.
+    /// Where the set lies, if it is in a descriptor buffer, or where its heap starts. Elements that a shader wrote
+    /// there are not known.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub descriptor_buffer: Option<BufferPlace>,
 }
@@ -181,7 +225,8 @@ impl ShaderBindings {
         let is_open = |reach: &Reach| reach.arrays.values().any(|it| !matches!(it, Elements::Constant(_)));
         let mut with_arrays = Vec::new();
         for event in events {
-            with_arrays.extend(frame.model()?.any_reach(event, is_open)?.then_some(*event));
+            let is_blind = !frame.model()?.blind_spots(event).is_empty();
+            with_arrays.extend((is_blind || frame.model()?.any_reach(event, is_open)?).then_some(*event));
         }
         frame.use_by(&with_arrays, may_use)
     }
@@ -198,6 +243,7 @@ impl ShaderBindings {
         let running = state.bind_point().map(|_| state.shaders()).transpose()?;
         let mut all = Self {
             event_id: state.event.id,
+            heaps: DescriptorHeap::all_at(state, limit),
             basis,
             ..Self::default()
         };

@@ -120,7 +120,12 @@ impl PipelineState {
             event_id: state.event.id,
             pipeline_id,
             pipeline_name: pipeline_id.map(|id| state.model().objects().name(id)),
-            warnings: [warnings(state, &fixed, shaders.is_empty()), disturbed(state)?].concat(),
+            warnings: [
+                warnings(state, &fixed, shaders.is_empty()),
+                disturbed(state)?,
+                state.blind_spots(),
+            ]
+            .concat(),
             shaders,
             index_buffer: state.index_buffer(),
             vertex_buffers: state.vertex_buffers(&fixed),

@@ -311,6 +311,9 @@ impl Query for GetCbufferContents {
             }
             _ => specialization_variables(reflection),
         };
+        if state.event.is_generated() && block.source != ConstantSource::Specialization {
+            note = state.blind_spots().pop().or(note);
+        }
         let filter = NameFilter::new(&self.filter);
         variables.retain_mut(|variable| keep_matching(variable, &filter));
         let mut finder = PointerFinder::new(frame.model()?, &state.event);
@@ -336,9 +339,14 @@ impl Query for GetCbufferContents {
 fn unbound(state: &EventState, point: BindPoint, block: &ConstantBuffer) -> QueryError {
     let name = &block.name;
     let event = state.event.id;
+    if let Some(cause) = state.blind_spots().into_iter().next() {
+        return QueryError::Unavailable(format!("no buffer is known for '{name}' at event {event}. {cause}"));
+    }
     QueryError::Unavailable(match block.set.and_then(|set| state.descriptor_buffer(point, set)) {
         Some(_) => {
-            format!("'{name}' is bound through a descriptor buffer, in which the host wrote no descriptor for it")
+            format!(
+                "'{name}' is bound through a descriptor buffer or heap, in which the host wrote no descriptor for it"
+            )
         }
         None => format!("no buffer is bound to '{name}' at event {event}"),
     })

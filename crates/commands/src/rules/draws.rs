@@ -1,15 +1,16 @@
 //! Draws and dispatches, and the commands that open and close what they run in.
 
-use vkreel_codec::List;
+use vkreel_codec::{List, id};
 use vulkanalia::vk::{self, Handle};
 
 use crate::access::AccessKind::{
-    self, ConditionRead, CounterRead, CounterWrite, FeedbackWrite, IndirectCountRead, IndirectRead,
+    self, ConditionRead, CounterRead, CounterWrite, FeedbackWrite, IndirectCountRead, IndirectRead, ScratchWrite,
 };
+use crate::access::Source;
 use crate::class::Class;
 use crate::class::DrawInput::{FeedbackVertices, Indices, Vertices, Workgroups};
 use crate::description::{Describer, Draw, Launch};
-use crate::parts::Rows;
+use crate::parts::{Part, Rows};
 
 const VERTICES: u64 = size_of::<vk::DrawIndirectCommand>() as u64;
 const INDICES: u64 = size_of::<vk::DrawIndexedIndirectCommand>() as u64;
@@ -101,6 +102,12 @@ rules! {
         out.add_bytes(IndirectRead, it.buffer, it.offset, GROUPS);
         out.launch(Launch::Indirect);
     },
+    CmdExecuteGeneratedCommandsEXT(it): Class::ExecuteGenerated => {
+        generated(out, it.get(|it| &it.generated_commands_info)?.value());
+        out.launch(Launch::Indirect);
+    },
+    CmdPreprocessGeneratedCommandsEXT(it): Class::PrepareGenerated =>
+        generated(out, it.get(|it| &it.generated_commands_info)?.value()),
     // Its shader has a bind point of its own, which nothing here follows.
     CmdSubpassShadingHUAWEI(_): Class::Unknown => out.add_unknown(),
 
@@ -122,6 +129,26 @@ rules! {
         CmdDrawMeshTasksNV | CmdDrawClusterHUAWEI: Class::Draw(Workgroups),
         CmdDispatchTileQCOM: Class::Dispatch,
         CmdEndConditionalRenderingEXT: Class::EndCondition,
+    }
+}
+
+/// Each row of the stream is a sequence.
+fn generated(out: &mut Describer, info: &vk::GeneratedCommandsInfoEXT) {
+    let layout = out.objects.commands_layout_info(id(info.indirect_commands_layout));
+    let rows = layout.map_or(Rows::one(info.indirect_address_size), |layout| {
+        Rows::strided(layout.stride.into(), info.max_sequence_count, layout.stride.into())
+    });
+    out.add(IndirectRead, Part::Address(info.indirect_address, rows))
+        .at_most();
+    if info.sequence_count_address != 0 {
+        out.add(
+            IndirectCountRead,
+            Part::Address(info.sequence_count_address, Rows::one(4)),
+        );
+    }
+    if info.preprocess_address != 0 && info.preprocess_size != 0 {
+        let scratch = Part::Address(info.preprocess_address, Rows::one(info.preprocess_size));
+        out.add(ScratchWrite, scratch).of(Source::Driver).at_most();
     }
 }
 

@@ -19,6 +19,10 @@ rules! {
         | GetPipelinePropertiesEXT | QueueWaitIdle | WaitForFences | WaitForPresentKHR | WaitForPresent2KHR
         | WaitSemaphores: Class::Observe,
         AcquireDrmDisplayEXT | AcquireProfilingLockKHR | AcquireXlibDisplayEXT: Class::Observe,
+        // Their results lie behind pointers in structs that they read.
+        WriteResourceDescriptorsEXT | WriteSamplerDescriptorsEXT: Class::Observe,
+        UnregisterCustomBorderColorEXT | UpdateIndirectExecutionSetPipelineEXT
+        | UpdateIndirectExecutionSetShaderEXT: Class::Control,
         AntiLagUpdateAMD | DebugMarkerSetObjectTagEXT | DebugReportMessageEXT | DisplayPowerControlEXT
         | FlushMappedMemoryRanges | ImportFenceFdKHR | ImportSemaphoreFdKHR | InvalidateMappedMemoryRanges
         | LatencySleepNV | MapMemory2 | MergePipelineCaches | MergeValidationCachesEXT | QueueNotifyOutOfBandNV

@@ -17,9 +17,10 @@ rules! {
     _ => {
         CmdBindPipeline | CmdBindShadersEXT: Class::BindShaders,
         CmdBindDescriptorSets2 | CmdBindDescriptorBuffersEXT | CmdSetDescriptorBufferOffsets2EXT
-        | CmdBindDescriptorBufferEmbeddedSamplers2EXT: Class::BindDescriptors,
+        | CmdBindDescriptorBufferEmbeddedSamplers2EXT | CmdBindResourceHeapEXT
+        | CmdBindSamplerHeapEXT: Class::BindDescriptors,
         CmdPushDescriptorSet2 | CmdPushDescriptorSetWithTemplate2: Class::PushDescriptors,
-        CmdPushConstants2: Class::PushConstants,
+        CmdPushConstants2 | CmdPushDataEXT: Class::PushConstants,
         CmdBindVertexBuffers2 | CmdBindIndexBuffer2: Class::BindInputs,
         CmdSetRenderingAttachmentLocations | CmdSetRenderingInputAttachmentIndices | CmdSetDeviceMask
         | CmdSetComputeOccupancyPriorityNV | CmdBeginPerTileExecutionQCOM | CmdEndPerTileExecutionQCOM: Class::SetState,

@@ -155,6 +155,7 @@ impl<'a> StepInputs<'a> {
                     return None;
                 };
                 let size = match self.action.flags {
+                    _ if self.action.event.is_generated() => it.byte_stride.into(),
                     flags if flags.has(ActionFlag::Auto) => 4,
                     flags if flags.has(ActionFlag::Indexed) => 20,
                     flags if flags.has(ActionFlag::Drawcall) && !flags.has(ActionFlag::MeshDispatch) => 16,

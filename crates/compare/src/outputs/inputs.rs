@@ -70,6 +70,8 @@ impl FrameSearch<'_, '_> {
             }
             None => {}
         }
+        let blind_spots = states[0].blind_spots().into_iter();
+        (inputs.not_compared).extend(blind_spots.map(|it| format!("Not all of its inputs were compared. {it}")));
         if at[0].action.runs_shaders() {
             pairs.extend(self.rows.written(row..row + 1));
         }

@@ -154,7 +154,7 @@ impl Survey {
         let mut named = Vec::new();
         visit_call_handles(call.command(), call.args, |_, id| named.push(id))?;
         match call.command() {
-            Command::GetDescriptorEXT => self.described.extend(named),
+            Command::GetDescriptorEXT | Command::WriteResourceDescriptorsEXT => self.described.extend(named),
             Command::GetMemoryFdKHR => self.exported.extend(named),
             Command::CopyImageToImage => self.used.extend(named),
             Command::CopyMemoryToImage => {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use vkreel_codec::Arena;
 use vkreel_codec::ids::{DeviceId, PipelineId, QueueId};
-use vkreel_commands::{Subpass, class};
+use vkreel_commands::{Class, Subpass, class};
 use vkreel_device::{Gpu, full_barrier};
 use vkreel_frame::{QueryError, Result};
 use vkreel_replay::{OpenCommandBuffer, Replayer};
@@ -174,7 +174,11 @@ impl<'a> Recorder<'a> {
             return self.abandon_feedback();
         }
         if self.pause.is_some()
-            && (role == Role::Closes(Scope::TransformFeedback) || class(event.item.entry.command()).is_draw())
+            && (role == Role::Closes(Scope::TransformFeedback)
+                || matches!(
+                    class(event.item.entry.command()),
+                    Class::Draw(_) | Class::ExecuteGenerated
+                ))
         {
             self.resume_feedback()?;
         }
@@ -206,6 +210,19 @@ impl<'a> Recorder<'a> {
     /// Records a draw or a dispatch as [`Recorder::keep`] does, but leaves transform feedback as it is. With a count, an
     /// indirect draw or a multi-draw has at most that many draws.
     pub(crate) fn repeat_launch(&mut self, event: &RecordedEvent, sub_draw_count: Option<u32>) -> Result<()> {
+        if let Some(count) = sub_draw_count.filter(|_| class(event.item.entry.command()) == Class::ExecuteGenerated) {
+            // SAFETY: The info is decoded, and any smaller number of sequences but 0 is valid too.
+            return Ok(unsafe {
+                self.replayer
+                    .record_changed(self.device, &mut self.commands, &event.item, |call| {
+                        let execute = call.args_mut::<vkreel_schema::args::CmdExecuteGeneratedCommandsEXT>();
+                        if let Some(info) = vkreel_codec::target_mut(&mut execute.generated_commands_info) {
+                            info.max_sequence_count = info.max_sequence_count.min(count.max(1));
+                        }
+                        Ok(())
+                    })
+            }?);
+        }
         let mut members = event.item.entry.command().info().params.members.iter();
         let limit = sub_draw_count.and_then(|count| {
             Some((

@@ -1,7 +1,7 @@
 //! Descriptors, their templates, and the layouts that recordings outlive.
 
 use vkreel_codec::records::{ApiCall, Body};
-use vkreel_codec::{encode_args, slice};
+use vkreel_codec::{chain, encode_args, slice};
 use vkreel_schema::{Args, Command, args};
 use vulkanalia::vk::{self, DescriptorType};
 
@@ -38,6 +38,58 @@ pub fn get_descriptor(call: &mut Call, device: &Device) {
         device.memory().expose_address(storage.address, storage.range);
     }
     call.pass();
+}
+
+/// Each descriptor gets a call of its own, so that a keyframe can repeat those whose objects live. That call has just
+/// the bytes that the driver writes, as the program may offer more.
+pub fn write_for_heap(call: &mut Call, device: &Device) {
+    macro_rules! one_by_one {
+        ($command:ident . $infos:ident [$count:ident], $type_of:expr) => {{
+            let args: args::$command = call.args();
+            call.answer(vk::Result::SUCCESS);
+            for (info, place) in slice(args.$infos, args.$count)
+                .iter()
+                .zip(slice(args.descriptors, args.$count))
+            {
+                let size = $type_of(info)
+                    .map(|kind| args::GetPhysicalDeviceDescriptorSizeEXT::new(device.physical_device, kind))
+                    .and_then(|query| device.instance.dispatch.call(query))
+                    .filter(|size| *size != 0)
+                    .map_or(place.size, |size| place.size.min(size as usize));
+                let place = vk::HostAddressRangeEXT { size, ..*place };
+                call.with_args(args::$command::new(args.device, 1, info, &place), Call::pass);
+                if !call.has_succeeded() {
+                    break;
+                }
+            }
+        }};
+    }
+    // SAFETY: The call's arguments are valid, and so is each part of them.
+    unsafe {
+        match call.command() {
+            Command::WriteSamplerDescriptorsEXT => one_by_one!(
+                WriteSamplerDescriptorsEXT.samplers[sampler_count],
+                |_| Some(DescriptorType::SAMPLER)
+            ),
+            _ => one_by_one!(WriteResourceDescriptorsEXT.resources[resource_count], |info| {
+                single_type(info)
+            }),
+        }
+    }
+}
+
+/// `None` for a view with a Y′CbCr conversion, which takes several descriptors.
+///
+/// # Safety
+/// The info is valid.
+unsafe fn single_type(info: &vk::ResourceDescriptorInfoEXT) -> Option<DescriptorType> {
+    // SAFETY: The type tells which member of the union is live.
+    unsafe {
+        let image = (info.type_ == DescriptorType::SAMPLED_IMAGE).then(|| info.data.image.as_ref());
+        let view = image.flatten().and_then(|it| it.view.as_ref());
+        let conversion = view.and_then(|it| chain::find::<vk::SamplerYcbcrConversionInfo>(it.next));
+        conversion.is_none().then_some(info.type_)
+    }
 }
 
 pub fn create_template(call: &mut Call, device: &Device) {

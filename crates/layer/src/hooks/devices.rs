@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, RwLock};
 
 use vkreel_codec::{Arena, DeviceFacts, Facts, chain};
 use vkreel_device::patch::Patcher;
-use vkreel_device::{Gpu, InputKeeper};
+use vkreel_device::{Gpu, InputKeeper, descriptor_sizes};
 use vkreel_journal::MappedTracking;
 use vkreel_schema::{Args, Command, Dispatch, Level, Returned, args};
 use vulkanalia::vk::{self, Handle, HasBuilder};
@@ -16,7 +16,7 @@ use crate::call::Call;
 use crate::device::{DEVICES, Device, RegisteredDevice};
 use crate::instance::Instance;
 use crate::link::DeviceLink;
-use crate::mapped::MappedMemory;
+use crate::mapped::{MappedMemory, ShaderStores};
 use crate::probes::Probes;
 use crate::recording;
 use crate::support::{DispatchKey, lock};
@@ -71,7 +71,10 @@ fn create_captured(
     let mut info = call.create_info::<args::CreateDevice>();
     // SAFETY: The call's arguments are valid, and the patches change only copies of them.
     unsafe {
-        let facts = describe(&instance.dispatch, physical_device);
+        let facts = DeviceFacts {
+            descriptor_sizes: descriptor_sizes(&instance.dispatch, physical_device, &info),
+            ..describe(&instance.dispatch, physical_device)
+        };
         // A driver that runs on the CPU cannot bind imported pages to a sparse resource.
         let is_sparse_on_cpu = facts.properties.device_type == vk::PhysicalDeviceType::CPU && is_sparse(&info);
         let wants_two_views = session.settings.mapped_tracking == MappedTracking::TwoViews
@@ -94,6 +97,13 @@ fn create_captured(
         let has_structures = dispatch.get(Command::CmdBuildAccelerationStructuresKHR).is_some();
         let structure_inputs = (has_structures && session.settings.takes_keyframes).then(|| InputKeeper::new(&gpu));
         let link = DeviceLink { handle, gpu, session };
+        let mut memory = MappedMemory::new(wants_two_views);
+        // With heaps, every storage buffer is given by its address, and need not have a descriptor.
+        let heaps = chain::find::<vk::PhysicalDeviceDescriptorHeapFeaturesEXT>(info.next);
+        memory.add_shader(ShaderStores {
+            through_addresses: heaps.is_some_and(|it| it.descriptor_heap != vk::FALSE),
+            ..ShaderStores::default()
+        });
         Some(Device {
             physical_device,
             instance: instance.clone(),
@@ -103,7 +113,7 @@ fn create_captured(
             queues: RwLock::default(),
             probes: Mutex::new(Probes::new(link.clone())),
             hud: Mutex::default(),
-            memory: Arc::new(Mutex::new(MappedMemory::new(wants_two_views))),
+            memory: Arc::new(Mutex::new(memory)),
             objects: RwLock::default(),
             open_recordings: Mutex::default(),
             structure_inputs,

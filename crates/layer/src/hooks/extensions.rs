@@ -18,6 +18,7 @@ use crate::support::warn;
 const FRAME_BOUNDARY: &CStr = c"VK_EXT_frame_boundary";
 
 const DESCRIPTOR_BUFFER: &str = "VK_EXT_descriptor_buffer";
+const DESCRIPTOR_HEAP: &str = "VK_EXT_descriptor_heap";
 
 /// What a program on one GPU is not offered.
 struct HiddenExtensions(Vec<String>);
@@ -27,15 +28,18 @@ impl HiddenExtensions {
         let mut names = session.settings.hidden_extensions.clone();
         let mut properties = Default::default();
         // SAFETY: The physical device is this instance's, and the query writes into a local.
-        let has_repeatable_descriptors = unsafe {
+        unsafe {
             let query = args::GetPhysicalDeviceProperties::new(physical_device, &mut properties);
             instance.dispatch.call(query);
             // The descriptors of a driver that runs on the CPU differ only in pointers, which a replay translates.
-            properties.device_type == vk::PhysicalDeviceType::CPU
-                || DescriptorData::is_offered(&instance.dispatch, physical_device)
-        };
-        if !has_repeatable_descriptors {
-            names.push(DESCRIPTOR_BUFFER.to_owned());
+            if properties.device_type != vk::PhysicalDeviceType::CPU {
+                if !DescriptorData::is_offered(&instance.dispatch, physical_device) {
+                    names.push(DESCRIPTOR_BUFFER.to_owned());
+                }
+                if !DescriptorData::is_offered_for_heaps(&instance.dispatch, physical_device) {
+                    names.push(DESCRIPTOR_HEAP.to_owned());
+                }
+            }
         }
         Self(names)
     }

@@ -160,6 +160,7 @@ fn run_device_hook(call: &mut Call, device: &Arc<Device>) {
         BuildAccelerationStructuresKHR | CopyMemoryToAccelerationStructureKHR => resources::build_on_host,
         CreateSampler => resources::create_sampler,
         GetDescriptorEXT => descriptors::get_descriptor,
+        WriteResourceDescriptorsEXT | WriteSamplerDescriptorsEXT => descriptors::write_for_heap,
 
         QueueSubmit | QueueSubmit2 | QueueBindSparse => submits::submit,
         QueueInsertDebugUtilsLabelEXT => submits::insert_label,

@@ -25,7 +25,9 @@ pub const fn is_observed(command: Command) -> bool {
 /// Whether such a command is for [`Effects::observe_call`], and not for [`Effects::observe`].
 const fn is_decoded(class: Class) -> bool {
     use Class::*;
-    class.is_transfer() || matches!(class, Build | BindFeedbackBuffers | EndFeedback | WaitEvents)
+    class.is_transfer()
+        || matches!(class, Build | BindFeedbackBuffers | EndFeedback | WaitEvents)
+        || matches!(class, ExecuteGenerated | PrepareGenerated)
 }
 
 impl CommandBuffer {
@@ -40,6 +42,7 @@ impl CommandBuffer {
                 self.arena.reset();
                 let item = CommandList::new(&self.list[start..]).next()?.ok()?;
                 let call = item.decode(&self.arena).ok()?;
+                self.effects.dispatches |= class(command) == Class::ExecuteGenerated;
                 self.effects.observe_call(&self.device, call, &self.arena);
                 if let Some(keeper) = &self.device.structure_inputs {
                     // SAFETY: The command is about to be recorded, and takes its command buffer first.

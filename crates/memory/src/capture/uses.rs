@@ -88,7 +88,10 @@ impl Uses {
             command if matches!(class(command), Class::Submit | Class::HostTransfer) => {
                 self.reach(named()?, MemoryUse::Used);
             }
-            GetBufferDeviceAddress | GetAccelerationStructureDeviceAddressKHR | GetDescriptorEXT => {
+            GetBufferDeviceAddress
+            | GetAccelerationStructureDeviceAddressKHR
+            | GetDescriptorEXT
+            | WriteResourceDescriptorsEXT => {
                 self.reach(named()?, MemoryUse::Unknown);
             }
             CreateImageView | CreateBufferView | CreateFramebuffer | CreateAccelerationStructureKHR => {

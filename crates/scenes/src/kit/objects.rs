@@ -1,6 +1,9 @@
 //! The objects that a device destroys.
 
-use vulkanalia::vk::{ExtShaderObjectExtensionDeviceCommands, KhrAccelerationStructureExtensionDeviceCommands};
+use vulkanalia::vk::{
+    ExtDeviceGeneratedCommandsExtensionDeviceCommands, ExtShaderObjectExtensionDeviceCommands,
+    KhrAccelerationStructureExtensionDeviceCommands,
+};
 
 use super::vulkan::*;
 
@@ -37,6 +40,8 @@ objects! {
     Framebuffer => destroy_framebuffer,
     Image => destroy_image,
     ImageView => destroy_image_view,
+    IndirectCommandsLayoutEXT => destroy_indirect_commands_layout_ext,
+    IndirectExecutionSetEXT => destroy_indirect_execution_set_ext,
     Pipeline => destroy_pipeline,
     PipelineCache => destroy_pipeline_cache,
     PipelineLayout => destroy_pipeline_layout,

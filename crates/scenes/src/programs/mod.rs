@@ -23,7 +23,9 @@ mod extensions;
 mod fragments;
 mod gallery;
 mod gallery_structures;
+mod generated;
 mod gpu_driven;
+mod heaps;
 mod host_images;
 mod ignored;
 mod inspected;
@@ -41,6 +43,7 @@ mod secrets;
 mod sharing;
 mod spanning;
 mod sparse;
+mod stages;
 mod support;
 mod synchronization;
 mod transfers;
@@ -62,6 +65,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("abandoned-recording", command_buffers::abandoned_recording),
     ("aliased-buffers", mapped::aliased_buffers),
     ("assumed-extension", assumptions::assumed_extension),
+    ("bindless-compute", descriptors::bindless_compute),
     ("carried-signals", synchronization::carried_signals),
     ("change-directory", processes::change_directory),
     ("compile-required", lifetimes::compile_required),
@@ -77,7 +81,9 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("demo", basics::demo),
     ("depth-without-stencil", ignored::depth_without_stencil),
     ("descriptor-buffer", extensions::descriptor_buffer),
+    ("descriptor-buffer-copied", heaps::descriptor_buffer_copied),
     ("descriptor-buffer-textures", extensions::descriptor_buffer_textures),
+    ("descriptor-heap", heaps::descriptor_heap),
     ("descriptor-overflow", descriptors::descriptor_overflow),
     ("device-addresses", addresses::device_addresses),
     ("diagnosed-faults", explained::diagnosed_faults),
@@ -91,6 +97,9 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("fork-and-draw", processes::fork_and_draw),
     ("fork-and-exit", processes::fork_and_exit),
     ("frames-in-flight", mapped::frames_in_flight),
+    ("generated-counts", generated::generated_counts),
+    ("generated-dispatch", generated::generated_dispatch),
+    ("generated-draws", generated::generated_draws),
     ("geometry-streams", vertices::geometry_streams),
     ("gpu-dependent", configured::gpu_dependent),
     ("gallery", gallery::gallery),
@@ -143,6 +152,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("racing-writer", results::racing_writer),
     ("ray-pipeline", rays::ray_pipeline),
     ("ray-query", rays::ray_query),
+    ("ray-relay", stages::ray_relay),
     ("ray-stripes", ray_stripes::ray_stripes),
     ("rectangles", basics::rectangles),
     ("relayed-timestamp", transfers::relayed_timestamp),
@@ -179,6 +189,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("template-layout", descriptors::template_layout),
     ("template-strides", descriptors::template_strides),
     ("texel-formats", inspected::texel_formats),
+    ("tiled-meshes", stages::tiled_meshes),
     ("timestamp-among-results", results::timestamp_among_results),
     ("transform-feedback", interrupted::transform_feedback),
     ("twin-samplers", lifetimes::twin_samplers),

@@ -1,9 +1,10 @@
-//! The writes that fill a keyframe's descriptor sets.
+//! The writes that fill a keyframe's descriptor sets and execution sets.
 
 use std::ptr::null;
 
 use vkreel_codec::ids::Id;
 use vkreel_codec::{Arena, chain};
+use vkreel_format::{ApiCall, Body};
 use vkreel_schema::args;
 use vulkanalia::vk::{self, HasBuilder};
 
@@ -17,6 +18,11 @@ impl Keyframe<'_> {
     pub(super) fn write_descriptors(&mut self) -> Result<(), KeyframeError> {
         let mut arena = Arena::new();
         for object in self.objects.iter().filter(|it| self.selection.is_filled(it.id)) {
+            if let Details::ExecutionSet(set) = &object.details {
+                for (command, args) in set.updates(object.device, object.id.cast(), |it| self.can_use(it)) {
+                    self.write(Body::ApiCall(ApiCall::new(command, &args)))?;
+                }
+            }
             let Details::DescriptorSet(set) = &object.details else {
                 continue;
             };

@@ -101,6 +101,7 @@ impl<'a> Selection<'a> {
                 Details::DescriptorSet(set) => {
                     wanted.extend(set.iter().flat_map(|(.., descriptor)| descriptor.objects()))
                 }
+                Details::ExecutionSet(set) => wanted.extend(set.slots.values()),
                 Details::Event(event) => wanted.extend(event.setter.iter().flat_map(|setter| setter.objects())),
                 Details::Swapchain(swapchain) => {
                     let image = |index: &u32| swapchain.images.get(*index as usize);
@@ -227,7 +228,7 @@ fn reached_through_memory(state: &Tracker) -> impl Iterator<Item = ObjectId> {
     };
     let given = state.given_descriptors.usable(state).into_iter();
     let reached = state.objects().filter(is_reached).map(|object| object.id);
-    reached.chain(given.flat_map(|given| given.descriptor.objects()))
+    reached.chain(given.flat_map(|given| given.objects()))
 }
 
 /// The allocations behind a resource, or the swapchain.

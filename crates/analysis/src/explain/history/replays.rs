@@ -64,7 +64,7 @@ impl Survey {
                     .subpass_at(&site.event)
                     .is_some_and(|it| it.events.start != site.event.position);
                 let before = is_inside.then(|| step.read(site.places(), &lengths)).transpose()?;
-                let census = match site.event.class().is_draw() {
+                let census = match site.event.class().is_draw() && !site.event.is_generated() {
                     true => Census::record(step, site, logger, log_bytes)?,
                     false => step.keep().map(|()| None)?,
                 };
@@ -190,7 +190,8 @@ impl PixelLocation {
         let (slots, measured) = frame.run("finding the draws that cover a pixel", &plan, count)?;
         add_notes(notes, measured.notes.clone());
         let covers = |slot: Option<_>| slot.is_some_and(|slot| measured.samples(slot) > 0);
-        Ok(slots.into_iter().map(covers).collect())
+        let is_near = |(slot, draw): (_, &&PixelEvent)| covers(slot) || draw.event.is_generated();
+        Ok(slots.into_iter().zip(&draws).map(is_near).collect())
     }
 
     /// Draws without a fragment at the pixel are left out.
@@ -253,6 +254,11 @@ impl PixelLocation {
                 {
                     Some(drawn) => draws.push((outcomes.len(), drawn)),
                     None if before.bits() == after.bits() => fragments.clear(),
+                    None if event.is_generated() => notes.push(format!(
+                        "Event {} runs generated commands, whose fragments cannot be listed: its entry has the values \
+                         before and after all of them.",
+                        event.id
+                    )),
                     None => {
                         notes.push(format!(
                             "Event {} changes the pixel, but drawing it again gives no fragment there.",

@@ -56,6 +56,7 @@ impl Query for ExplainDraw {
 
     fn run(&self, frame: &Inspector) -> Result<DrawExplanation> {
         let action = frame.model()?.draw(self.event_id)?;
+        frame.model()?.refuse_generated(&action.event, "explain")?;
         let outside = || QueryError::Unavailable(format!("event {} draws outside any render pass", self.event_id));
         let subpass = frame.model()?.subpass_at(&action.event).ok_or_else(outside)?;
         frame.up_to_sub_draw(&action.event, self.sub_draw, || Ok(()))?;

@@ -15,12 +15,14 @@ import { boxOf, type Focus, type Scene, sphereAround } from "../mesh/Scene";
 import { Viewport } from "../mesh/Viewport";
 import { Await, Empty, Notes } from "../widgets/Await";
 import { Choice, IconButton, Segments, Whole } from "../widgets/controls";
+import { Link } from "../widgets/links";
 import { instanceObjects, modelOf, outline, rayObjects, segmentOf } from "./objects";
 import { RayPanel } from "./RayPanel";
 import { StructureTable } from "./StructureTable";
 
 const UP_AXES = [["y", "Y up"] as const, ["z", "Z up"] as const];
 const upAxis = signal<"y" | "z">("y");
+const DEBUG_KINDS: Record<string, string> = { ray_generation: "ray", compute: "compute" };
 const NO_RAYS: Ray[] = [];
 
 export function RaysView(): JSX.Element {
@@ -53,6 +55,7 @@ function Structures({ structures, event }: { structures: StructureSummary[]; eve
   const showsRays = canCast && integer("ray_x") !== undefined;
   const explained = useQuery("explain_ray", showsRays && { ...invocation, event_id: event });
   const chosen = fresh(explained)?.rays[integer("ray") ?? 0];
+  const debugKind = DEBUG_KINDS[fresh(explained)?.stage ?? ""];
   const largest = structures.reduce((most, it) => (it.instance_count > most.instance_count ? it : most));
   const named = (id: number | null | undefined): StructureSummary | undefined =>
     structures.find((it) => it.resource_id === id);
@@ -79,6 +82,14 @@ function Structures({ structures, event }: { structures: StructureSummary[]; eve
             <Whole label="x" value={invocation.x} onChange={(x) => move({ x })} />
             <Whole label="y" value={invocation.y} onChange={(y) => move({ y })} />
             <Whole label="z" value={invocation.z} onChange={(z) => move({ z })} />
+            {debugKind && (
+              <Link
+                class="button"
+                to={{ view: "shader", debug: debugKind, invocation: Object.values(invocation).join() }}
+              >
+                Debug
+              </Link>
+            )}
             <IconButton icon="close" label="Hide the rays" onClick={() => go({ ray_x: null })} />
           </>
         )}

@@ -133,17 +133,20 @@ impl Scene {
     pub fn notes(&self, objects: &Objects) -> Vec<String> {
         let own = self.inputs.as_ref().err().map(|missing| (self.id, *missing));
         let below = (self.bottom_levels.iter()).filter_map(|it| Some((it.id, *it.shapes.as_ref().err()?)));
-        let missing = own.into_iter().chain(below);
-        let mut notes = Vec::from_iter(missing.map(|(id, missing)| missing_note(objects, id, missing)));
+        let mut missing = Vec::from_iter(own.into_iter().chain(below));
+        missing.sort_by_key(|(_, cause)| *cause as u8);
+        let note = |alike: &[(StructureId, MissingInputs)]| {
+            let others = (alike.len() > 1).then(|| format!(" The same holds for {} more.", alike.len() - 1));
+            missing_note(objects, alike[0].0, alike[0].1) + &others.unwrap_or_default()
+        };
+        let mut notes = Vec::from_iter(missing.chunk_by(|one, next| one.1 == next.1).map(note));
         let mut dangling = (self.instances.iter()).filter(|it| it.instance.reference != 0 && it.bottom_level.is_none());
         notes.extend(dangling.next().map(|first| {
-            format!(
-                "Instance {} of '{}' and {} more have an address at which there is no live structure: {:#x}.",
-                first.index,
-                objects.name(self.id),
-                dangling.count(),
-                first.instance.reference,
-            )
+            let (index, name, address) = (first.index, objects.name(self.id), first.instance.reference);
+            let others = Some(dangling.count()).filter(|count| *count > 0);
+            let others = others.map(|count| format!(" The same holds for {count} more."));
+            format!("Instance {index} of '{name}' has the address {address:#x}, where no structure lives.")
+                + &others.unwrap_or_default()
         }));
         notes
     }

@@ -102,6 +102,16 @@ impl Device {
         let given = creation.try_args::<args::CreateAccelerationStructureKHR>();
         let level = required(given.and_then(|args| args.get(|args| &args.create_info)))?.type_;
         let (buffer, _) = self.addressed_buffer(size, vk::BufferUsageFlags::ACCELERATION_STRUCTURE_STORAGE_KHR)?;
+        // Lavapipe 26 follows what the memory held before, in a structure with inactive instances.
+        if self.patcher.is_cpu {
+            // SAFETY: The buffer is new, and outlives the work.
+            unsafe {
+                self.run_alone(|device, commands| {
+                    (device.gpu).cmd_fill_buffer(commands, buffer.handle(), 0, vk::WHOLE_SIZE, 0);
+                    Ok(())
+                })?;
+            }
+        }
         let info = vk::AccelerationStructureCreateInfoKHR::builder();
         let create_info = &info.buffer(buffer.handle()).size(size).type_(level).build();
         let (replaced, mut handle) = (self.handles.get(structure)?, Handle::null());

@@ -3,6 +3,7 @@
 #extension GL_EXT_ray_tracing : require
 #include "gallery.glsl"
 
+layout(push_constant) uniform Constants { uvec2 sceneAddress; };
 layout(location = 0) rayPayloadInEXT uint payload;
 layout(location = 1) rayPayloadEXT uint shadow;
 
@@ -12,7 +13,7 @@ void main() {
     if (gl_InstanceCustomIndexEXT == SHADOWED) {
         shadow = IN_SHADOW;
         vec3 point = gl_WorldRayOriginEXT + gl_HitTEXT * gl_WorldRayDirectionEXT;
-        traceRayEXT(scene, SHADOW_FLAGS, MASK, 0, 0, 0, point, T_MIN, -FORWARD, T_MAX, 1);
+        traceRayEXT(accelerationStructureEXT(sceneAddress), SHADOW_FLAGS, MASK, 0, 0, 0, point, T_MIN, -FORWARD, T_MAX, 1);
         payload += shadow;
     }
 }

@@ -2,7 +2,7 @@
 
 use vulkanalia::vk::KhrRayTracingPipelineExtensionDeviceCommands;
 
-use super::gallery_structures::top_levels;
+use super::gallery_structures::{address_of, top_levels};
 use super::rays::{ADDRESSED, ALIGNMENT, needs};
 use super::support::*;
 
@@ -73,7 +73,8 @@ unsafe fn ray_pipeline(gpu: &Gpu, closest_hit: Shader) -> Result<(Pipeline, [vk:
 /// 1. Back faces are culled, but in lane 5. The first frame builds the structures.
 ///
 /// `--by` is `pipeline`; `compute` or `draw`, which need only ray queries; or `both`, whose closest-hit shader has a
-/// query. With `--pointers true`, the instances are built from an array of pointers.
+/// query. With `--pointers true`, the instances are built from an array of pointers. With `--by-buffer true`, they
+/// have the addresses of their structures' buffers, which is the same on most drivers.
 ///
 /// | Lane | Instances, each with the t at which the ray meets it |
 /// |---|---|
@@ -99,7 +100,7 @@ pub unsafe fn gallery(args: &Args) -> Result<()> {
             .features(features);
     }
     let gpu = Gpu::with(needs)?;
-    let structures = top_levels(&gpu, args.value("pointers", false)?)?;
+    let structures = top_levels(&gpu, args)?;
     let draw_shaders = [shader!("programs/gallery.vert"), shader!("programs/gallery.frag")];
     let draw = GraphicsSpec::new(&draw_shaders)
         .bindings(&BINDINGS)
@@ -142,6 +143,7 @@ pub unsafe fn gallery(args: &Args) -> Result<()> {
         gpu.write(&output, 0, &[u32::MAX; RESULTS.len()])?;
         gpu.frame(|commands| {
             commands.bind(&pipeline, &[set]);
+            commands.push(&pipeline, &address_of(&gpu, structures[0]));
             match by {
                 "compute" => commands.dispatch([lanes / 4, 1, 1]),
                 _ => gpu.cmd_trace_rays_khr(

@@ -284,8 +284,13 @@ fn instances([square, leaf, disc, hollow]: [u64; 4]) -> Vec<Instance> {
     ]
 }
 
+pub(super) unsafe fn address_of(gpu: &Gpu, structure: vk::AccelerationStructureKHR) -> u64 {
+    let info = vk::AccelerationStructureDeviceAddressInfoKHR::builder().acceleration_structure(structure);
+    gpu.get_acceleration_structure_device_address_khr(&info)
+}
+
 /// `scene`, and `nothing`, which has no instance.
-pub(super) unsafe fn top_levels(gpu: &Gpu, has_pointers: bool) -> Result<[vk::AccelerationStructureKHR; 2]> {
+pub(super) unsafe fn top_levels(gpu: &Gpu, args: &Args) -> Result<[vk::AccelerationStructureKHR; 2]> {
     let builder = Builder {
         gpu,
         inputs: gpu.host_buffer("inputs", BUILD_INPUT, &[0u8; 4096])?,
@@ -296,11 +301,13 @@ pub(super) unsafe fn top_levels(gpu: &Gpu, has_pointers: bool) -> Result<[vk::Ac
             Memory::Device,
         )?,
     };
-    let references = [builder.square()?, builder.leaf()?, builder.disc()?, builder.hollow()?].map(|structure| {
-        let info = vk::AccelerationStructureDeviceAddressInfoKHR::builder().acceleration_structure(structure.handle);
-        gpu.get_acceleration_structure_device_address_khr(&info)
+    let is_by_buffer = args.value("by-buffer", false)?;
+    let bottom_levels = [builder.square()?, builder.leaf()?, builder.disc()?, builder.hollow()?];
+    let references = bottom_levels.map(|it| match is_by_buffer {
+        true => gpu.address(&it.storage),
+        false => address_of(gpu, it.handle),
     });
-    let scene = builder.top_level("scene", &instances(references), has_pointers)?;
+    let scene = builder.top_level("scene", &instances(references), args.value("pointers", false)?)?;
     let nothing = builder.top_level("nothing", &[], false)?;
     gpu.discard_buffer(builder.inputs);
     gpu.discard_buffer(builder.scratch);

@@ -29,7 +29,7 @@ pub(super) fn needs() -> Needs {
 #[derive(Clone, Copy)]
 pub(super) struct Structure {
     pub handle: vk::AccelerationStructureKHR,
-    storage: Buffer,
+    pub storage: Buffer,
 }
 
 impl Structure {

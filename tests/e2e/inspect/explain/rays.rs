@@ -11,7 +11,9 @@ fn after_keyframe(options: &str) -> Option<Inspected> {
     require_validation_layer();
     let (sandbox, program) = (Sandbox::new(), format!("gallery {options}"));
     sandbox.reference(&program)?;
-    sandbox.capture("--frames 2", &program).succeeds();
+    let options = "--frames 2 --env VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation";
+    let run = sandbox.capture(options, &program).succeeds();
+    assert!(!run.stdout.contains("Validation Error"), "{run}");
     Some(Inspected::open(sandbox))
 }
 
@@ -150,6 +152,20 @@ fn a_ray_pipeline_gives_the_reason_for_each_kind_of_miss() {
 }
 
 #[test]
+fn rays_are_explained_on_a_gpu_with_other_addresses() {
+    let sandbox = Sandbox::new().quirks("");
+    if sandbox.capture("--frames 2", "gallery").unless_unsupported().is_none() {
+        return;
+    }
+    let sandbox = sandbox.quirks("other-addresses");
+    sandbox.verify(REEL);
+    let answer = sandbox.json(&format!("inspect {REEL} explain-ray --x 2 --y 0 --validate"));
+    let hit = |instance| json!({"name": "scene", "hit": {"instance": instance, "name": "square"}});
+    assert_has(&answer["rays"], json!([hit(13), hit(14)]));
+    assert_eq!(reasons(&answer["rays"][0]), json!({"14": "before_t_min"}));
+}
+
+#[test]
 fn a_ray_query_gives_the_reason_for_each_kind_of_miss() {
     let Some(frame) = after_keyframe("--by compute") else {
         return;
@@ -246,6 +262,17 @@ fn structures_keep_their_inputs_in_a_whole_run_and_after_every_kind_of_keyframe(
     }
     sandbox.verify(REEL);
     assert_structures(&Inspected::open(sandbox));
+}
+
+#[test]
+fn an_instance_may_name_its_structure_by_the_address_of_its_buffer() {
+    let Some(frame) = Inspected::of("gallery --by-buffer true --frames 1") else {
+        return;
+    };
+    assert_structures(&frame);
+    let builds = frame.ask("get_resource_usage", json!({"resource_id": "scene"}))["usages"].take();
+    let build = frame.ask("get_acceleration_builds", json!({"event_id": builds[0]["event_id"]}));
+    assert_eq!(build["builds"][0]["geometries"][0]["instances"][6]["name"], "leaf");
 }
 
 fn keep_records(sandbox: &Sandbox, file: &str, mut is_kept: impl FnMut(&Record, &Tracker) -> bool) {

@@ -145,6 +145,7 @@ impl ExplainRay {
             Stage::TessellationControl | Stage::TessellationEvaluation | Stage::Geometry => {
                 let selection = Selection {
                     primitive: Some(self.x),
+                    invocation: Some(self.y),
                     ..Selection::default()
                 };
                 Subject::Other(stage, selection)
@@ -226,8 +227,12 @@ impl Query for ExplainRay {
         let ((action, stage), model) = (self.action_and_stage(frame)?, frame.model()?);
         let mut notes = Vec::new();
         let mut logged = self.log(frame, action, stage, &mut notes)?;
-        if !logged.log.has_started {
-            return Err(self.did_not_run(frame, action, stage)?);
+        match (logged.log.invocation_count, stage) {
+            (0, _) => return Err(self.did_not_run(frame, action, stage)?),
+            (1, _) | (_, Stage::Vertex | Stage::Fragment | Stage::TessellationEvaluation) => {}
+            (count, _) => notes.push(format!(
+                "{count} invocations have this id, in several instances, draws, views or tasks. These rays are of one."
+            )),
         }
         // Only a tessellation evaluation shader has several invocations that are not the same one again.
         (logged.log.records).retain(|it| it.invocation == 0 || stage == Stage::TessellationEvaluation);

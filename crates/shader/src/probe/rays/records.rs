@@ -116,8 +116,8 @@ pub struct RayRecord {
 pub struct RayLog {
     /// In the order in which they happened.
     pub records: Vec<RayRecord>,
-    /// Whether the chosen invocation of a stage without a ray pipeline ran at all.
-    pub has_started: bool,
+    /// The invocations that logged, without those that a trace or a call has started.
+    pub invocation_count: u32,
     /// Later records did not fit.
     pub is_truncated: bool,
 }
@@ -143,7 +143,7 @@ impl RayLog {
         let (count, stored) = (start[RECORD_COUNTER as usize] as usize, rest.as_chunks().0);
         Self {
             records: stored.iter().take(count).map_while(decode_record).collect(),
-            has_started: start[INVOCATION_COUNTER as usize] > 0,
+            invocation_count: start[INVOCATION_COUNTER as usize],
             is_truncated: count > stored.len(),
         }
     }

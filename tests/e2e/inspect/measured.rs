@@ -139,7 +139,16 @@ fn elements_are_followed_through_calls_loops_and_branches() {
     let samplers = scene.ask("get_shader_bindings", json!({}))["samplers"].take();
     assert_has(&samplers, json!([{"is_narrowed": true, "bindings": [{"element": 1}]}]));
     let history = scene.ask("pixel_history", json!({"resource_id": "image 1", "x": 0, "y": 0}));
-    assert_eq!(each(&history["modifications"], "event_id"), json!([second]));
+    assert_eq!(
+        each(&history["modifications"], "kind"),
+        json!(["clear", "storage_write"])
+    );
+    assert_eq!(history["modifications"][1]["event_id"], second);
+    let trace = scene.ask("trace_pixel", json!({"resource_id": "image 1", "x": 0, "y": 0}));
+    assert_eq!(
+        each(&trace["hops"], "resource_name"),
+        json!(["image 1", "texture 1", "texture 3"])
+    );
 }
 
 #[test]

@@ -229,7 +229,7 @@ pub unsafe fn push_descriptors(args: &Args) -> Result<()> {
     Ok(())
 }
 
-/// Two dispatches of `bindless.comp`, with a `first` of 0 and of 1. Each resource is named after its array and element.
+/// Each frame clears the images, and makes two dispatches of `bindless.comp`, with a `first` of 0 and of 1. Each resource is named after its array and element.
 pub unsafe fn bindless_compute(args: &Args) -> Result<()> {
     let gpu = Gpu::with(Needs::default().core(|core| {
         core.v1_0.shader_sampled_image_array_dynamic_indexing = vk::TRUE;
@@ -241,10 +241,9 @@ pub unsafe fn bindless_compute(args: &Args) -> Result<()> {
     let counts = (0..4).map(count).collect::<Result<Vec<_>>>()?;
     let texture = |index: u8| plain_texture(&gpu, &format!("texture {index}"), [1 << index, 0, 0, 0]);
     let textures = (0..8).map(texture).collect::<Result<Vec<_>>>()?;
-    let spec = ImageSpec::new(CANVAS_FORMAT, [1, 1], ImageUsage::STORAGE | ImageUsage::TRANSFER_SRC);
+    let spec = ImageSpec::new(CANVAS_FORMAT, [1, 1], ImageUsage::STORAGE | ImageUsage::TRANSFER_DST);
     let images = (0..4).map(|index| gpu.image(&format!("image {index}"), spec));
     let images = images.collect::<Result<Vec<_>>>()?;
-    gpu.run(|commands| images.iter().for_each(|it| commands.transition(it, Layout::GENERAL)))?;
     let sampler = |index| {
         let sampler = gpu.name(nearest_sampler(&gpu)?, &format!("sampler {index}"))?;
         Ok(Descriptor::Image(
@@ -285,6 +284,14 @@ pub unsafe fn bindless_compute(args: &Args) -> Result<()> {
     let pipeline = gpu.compute_with("bindless", shader!("programs/bindless.comp"), set_layout, |_| {})?;
     for _ in args.frames()? {
         gpu.frame(|commands| {
+            for (texture, index) in textures.iter().zip(0..) {
+                commands.clear_image(texture, to_floats([1 << index, 0, 0, 0]));
+                commands.transition(texture, Layout::SHADER_READ_ONLY_OPTIMAL);
+            }
+            for image in &images {
+                commands.clear_image(image, [0.0; 4]);
+                commands.transition(image, Layout::GENERAL);
+            }
             commands.bind(&pipeline, &[set]);
             for first in 0..2u32 {
                 commands.push(&pipeline, &[first, 0]);

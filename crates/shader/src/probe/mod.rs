@@ -7,6 +7,7 @@
 
 mod calls;
 mod counter;
+mod descriptor_origins;
 mod fingerprint;
 mod interface;
 mod layout;
@@ -37,6 +38,7 @@ use rspirv::spirv::Op;
 use self::calls::PlannedCall;
 pub use self::calls::{CallArgument, Ending, ShaderCall};
 pub use self::counter::{Counted, FragmentCounter};
+use self::descriptor_origins::DescriptorOrigins;
 use self::layout::{EntryRange, RAY_COUNTER, entry_capacity, site_number};
 pub use self::layout::{LogBuffer, MAX_LOGGING_SHADERS};
 use self::log::LogSite;
@@ -123,6 +125,7 @@ impl EntryPoint<'_> {
             count_ray: casts_first_rays.then(|| writer.define_counting(&mut editor, RAY_COUNTER)),
             editor,
             writer,
+            origins: DescriptorOrigins::of_images(self.module),
             schedule: &schedule,
             result,
             detail,
@@ -138,6 +141,7 @@ impl EntryPoint<'_> {
 struct Instrumenter<'a> {
     editor: Editor<'a>,
     writer: LogWriter,
+    origins: DescriptorOrigins,
     /// Its records are the first sites.
     schedule: &'a Schedule,
     result: Instrumented,
@@ -171,6 +175,9 @@ impl Instrumenter<'_> {
                 self.emit_ending(ending);
                 self.writer.emit_stop(&mut self.editor);
             }
+            if matches!(self.detail, Detail::Reads { .. }) {
+                self.origins.emit_passing_images(&mut self.editor, instruction);
+            }
             self.editor.insert_before(position);
             // This code goes before the next instruction.
             if instruction.op == Op::ReportIntersectionKHR {
@@ -178,7 +185,7 @@ impl Instrumenter<'_> {
                 (0..schedule.records.len()).for_each(|index| self.emit_blank(index));
             }
             if matches!(self.detail, Detail::Reads { .. })
-                && let Some((read, words)) = PlannedRead::emit(&mut self.editor, instruction)
+                && let Some((read, words)) = PlannedRead::emit(&mut self.editor, &mut self.origins, instruction)
             {
                 let place = self.emit_record(LogSite::Read(read), &words);
                 self.writer.emit_flush(&mut self.editor, vec![place], Priority::Step);

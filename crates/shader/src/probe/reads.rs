@@ -2,14 +2,15 @@
 
 use rspirv::spirv::{Capability, Decoration, Dim, ImageOperands, Op};
 
+use super::descriptor_origins::{DescriptorOrigins, Origin};
 use super::words::{is_loggable, take_value};
 use crate::data_type::TypeReader;
 use crate::module::{Id, Instruction, Module};
 use crate::rewrite::Editor;
 use crate::{DataType, Numeric, ScalarKind, Stage};
 
-/// The most loads, copies and calls that are followed back from an image to its variable.
-const MAX_HOPS: usize = 32;
+/// A variable's number has its set in this many bits, below its binding. The number 0 stands for none.
+const SET_BITS: u32 = 8;
 
 /// One descriptor of a shader.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,8 +46,6 @@ pub struct ImageRead {
 #[derive(Clone, Copy, Debug)]
 enum Role {
     Coordinate,
-    ImageElement,
-    SamplerElement,
     Offset,
     NamedLod,
     ComputedLod,
@@ -59,7 +58,7 @@ enum Role {
 /// An instruction that reads an image.
 #[derive(Clone, Debug)]
 pub(super) struct PlannedRead {
-    template: ImageRead,
+    has_sampler: bool,
     is_projected: bool,
     logged: Vec<(Role, DataType)>,
 }
@@ -98,19 +97,45 @@ impl Lookup {
     }
 }
 
+impl DescriptorOrigins {
+    /// Of all the descriptors of a module, for [`PlannedRead::emit`].
+    pub(super) fn of_images(module: &Module) -> Self {
+        let number = |variable: &Instruction| {
+            let decoration = |kind| module.decoration((variable.result, None), kind);
+            let packed =
+                decoration(Decoration::Binding)?.checked_mul(1 << SET_BITS)? | decoration(Decoration::DescriptorSet)?;
+            Some((variable.result, packed.checked_add(1)?))
+        };
+        Self::new(module.all(Op::Variable).filter_map(number), 0)
+    }
+
+    /// Must come before each instruction of a shader that logs its reads.
+    pub(super) fn emit_passing_images(&mut self, editor: &mut Editor<'_>, instruction: &Instruction) {
+        let module = editor.module;
+        self.emit_passing(editor, instruction, |parameter| {
+            let pointee = module.pointee_of(parameter);
+            [
+                module.type_of(parameter),
+                module.array_element(pointee).unwrap_or(pointee),
+            ]
+            .into_iter()
+            .any(|it| module.is_handle(it))
+        });
+    }
+}
+
 impl PlannedRead {
     /// Emits the words of a read's record, for after the instruction. `None` if it is no read that can be followed.
-    pub fn emit(editor: &mut Editor<'_>, instruction: &Instruction) -> Option<(Self, Vec<Id>)> {
+    pub fn emit(
+        editor: &mut Editor<'_>,
+        origins: &mut DescriptorOrigins,
+        instruction: &Instruction,
+    ) -> Option<(Self, Vec<Id>)> {
         let module = editor.module;
         let lookup = Lookup::of(instruction.op)?;
-        let (image, image_index) = slot_of(module, instruction.operand(0), 0)?;
-        let sampler = lookup
-            .has_sampler
-            .then(|| slot_of(module, instruction.operand(0), 1))
-            .flatten();
+        let handles = [0, 1].map(|half| handle_origin(module, instruction.operand(0), half));
+        handles[0]?;
         let mut values = vec![(Role::Coordinate, instruction.operand(1))];
-        values.extend(image_index.map(|index| (Role::ImageElement, index)));
-        values.extend(sampler.and_then(|it| it.1).map(|index| (Role::SamplerElement, index)));
         values.extend(image_operands(
             instruction.operands_from(2 + usize::from(lookup.compares_or_gathers)),
         ));
@@ -127,16 +152,12 @@ impl PlannedRead {
             let float = DataType::from(Numeric::scalar(ScalarKind::Float, 32));
             values.splice(..0, lod.map(|lod| (Role::ComputedLod, lod, float)));
         }
-        let mut words = Vec::new();
+        let mut words = handles.map(|it| origins.emit(editor, it)).concat();
         for (_, value, data_type) in &values {
             editor.emit_words(*value, data_type, &mut words);
         }
         let planned = Self {
-            template: ImageRead {
-                image,
-                sampler: lookup.has_sampler.then(|| sampler.map_or(image, |it| it.0)),
-                ..ImageRead::default()
-            },
+            has_sampler: lookup.has_sampler,
             is_projected: lookup.is_projected,
             logged: values
                 .into_iter()
@@ -148,14 +169,25 @@ impl PlannedRead {
 
     /// Takes the read's words off the front of a record.
     pub fn take(&self, words: &mut &[u32]) -> Option<ImageRead> {
-        let mut read = self.template.clone();
+        let mut slot = || {
+            let [number, element] = [*words.split_off_first()?, *words.split_off_first()?];
+            let packed = number.checked_sub(1).unwrap_or(u32::MAX);
+            Some(DescriptorSlot {
+                set: packed % (1 << SET_BITS),
+                binding: packed >> SET_BITS,
+                element,
+            })
+        };
+        let mut read = ImageRead {
+            image: slot()?,
+            sampler: Some(slot()?).filter(|_| self.has_sampler),
+            ..ImageRead::default()
+        };
         for (role, data_type) in &self.logged {
             let numbers = take_value(words, data_type)?.numbers();
             let first = *numbers.first()?;
             match role {
                 Role::Coordinate => read.coordinate = numbers,
-                Role::ImageElement => read.image.element = first as u32,
-                Role::SamplerElement => read.sampler.iter_mut().for_each(|it| it.element = first as u32),
                 Role::Offset => read.offset = numbers,
                 Role::NamedLod => read.named_lod = Some(first),
                 Role::ComputedLod => read.computed_lod = Some(first),
@@ -232,56 +264,20 @@ impl Editor<'_> {
     }
 }
 
-/// The descriptor that an image (`half` 0) or its sampler (1) comes from, with the index into an array of them if that
-/// varies and is known where the image is used. A parameter is taken for what its function's first call passes.
-fn slot_of(module: &Module, handle: Id, half: usize) -> Option<(DescriptorSlot, Option<Id>)> {
-    let mut id = handle;
-    let mut index = None;
-    let mut has_left_function = false;
-    for _ in 0..MAX_HOPS {
-        let definition = module.definition(id)?;
-        id = match definition.op {
-            Op::Variable => {
-                let decoration = |kind| module.decoration((id, None), kind);
-                let constant = index.and_then(|index| module.constant(index));
-                let slot = DescriptorSlot {
-                    set: decoration(Decoration::DescriptorSet)?,
-                    binding: decoration(Decoration::Binding)?,
-                    element: constant.unwrap_or(0) as u32,
-                };
-                return Some((slot, index.filter(|_| constant.is_none())));
-            }
-            Op::FunctionParameter => {
-                has_left_function = true;
-                first_argument(module, id)?
-            }
-            Op::SampledImage => definition.operand(half),
-            Op::Load | Op::Image | Op::CopyObject => definition.operand(0),
-            _ if definition.is_access_chain() => {
-                let own = definition.operand(1);
-                index = Some(own).filter(|_| !has_left_function || module.constant(own).is_some());
-                definition.operand(0)
-            }
-            _ => return None,
-        };
-    }
-    None
-}
-
-fn first_argument(module: &Module, parameter: Id) -> Option<Id> {
-    let before = module
-        .instructions
-        .split_at(module.instructions.iter().position(|it| it.result == parameter)?)
-        .0;
-    let start = before.iter().rposition(|it| it.op == Op::Function)?;
-    let position = before[start..]
-        .iter()
-        .filter(|it| it.op == Op::FunctionParameter)
-        .count();
-    Some(
+/// Where an image (`half` 0) or its sampler (1) comes from.
+fn handle_origin(module: &Module, handle: Id, half: usize) -> Option<Origin> {
+    let source = |id: &Id| {
+        Some(
+            module
+                .definition(*id)
+                .filter(|it| matches!(it.op, Op::Image | Op::CopyObject))?
+                .operand(0),
+        )
+    };
+    let whole = std::iter::successors(Some(handle), source).take(4).last()?;
+    module.origin_of(
         module
-            .all(Op::FunctionCall)
-            .find(|call| call.operand(0) == before[start].result)?
-            .operand(1 + position),
+            .defined_as(whole, Op::SampledImage)
+            .map_or(whole, |it| it.operand(half)),
     )
 }

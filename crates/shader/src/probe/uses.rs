@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use rspirv::spirv::{ExecutionMode, Op, StorageClass};
+use rspirv::spirv::{ExecutionMode, Op};
 
+use super::descriptor_origins::{DescriptorOrigins, Origin};
 use super::use_entries::TagSource;
 use super::use_table::MAX_INTERVAL_BYTES;
 use super::use_writer::UseWriter;
@@ -11,7 +12,7 @@ use crate::module::{Id, Instruction};
 use crate::rewrite::Editor;
 use crate::{AccessMode, EntryPoint, Reach, ScalarKind};
 
-/// The most instructions that are followed back from a descriptor to its array.
+/// The most instructions that are followed back from a pointer to its root.
 const MAX_HOPS: usize = 256;
 /// An array has a site for each [`AccessMode`].
 const MODES: u32 = 4;
@@ -67,6 +68,8 @@ impl EntryPoint<'_> {
     /// The same shader, which also fills a [`UseTable`](super::UseTable). `reach` is its own. The device needs
     /// `bufferDeviceAddress`, and stores from the shader's stage.
     pub fn with_use_log(&self, reach: &Reach, log: &UseLog) -> Vec<u32> {
+        let first_site_of =
+            |(variable, array): (&Id, &usize)| (*variable, log.first_site + (*array as u32 + 1) * MODES);
         let mut logger = UseLogger {
             editor: Editor::new(self),
             writer: UseWriter::default(),
@@ -75,7 +78,7 @@ impl EntryPoint<'_> {
             joins_accesses: log.joins_accesses,
             run_counts: self.run_counts(),
             runs: None,
-            parameters: HashMap::new(),
+            origins: DescriptorOrigins::new(reach.computed.iter().map(first_site_of), log.first_site),
             noted: HashSet::new(),
         };
         if log.adds_early_tests {
@@ -101,10 +104,6 @@ impl EntryPoint<'_> {
     }
 }
 
-/// Where a pointer or a handle comes from: a variable or a parameter, and the index of its element if that is picked
-/// in the same function.
-type Origin = (Id, Option<Id>);
-
 struct UseLogger<'a> {
     editor: Editor<'a>,
     writer: UseWriter,
@@ -114,9 +113,8 @@ struct UseLogger<'a> {
     run_counts: HashMap<Id, u32>,
     /// Of the present block.
     runs: Option<u32>,
-    /// For a parameter that takes descriptors: the variables in which callers pass its first site and its element.
-    /// SPIR-V has no recursion, so one pair is enough.
-    parameters: HashMap<Id, [Id; 2]>,
+    /// An array's number is its first site.
+    origins: DescriptorOrigins,
     /// What the present block has logged already.
     noted: HashSet<(Origin, AccessMode)>,
 }
@@ -130,8 +128,10 @@ impl UseLogger<'_> {
         for (id, mode) in module.descriptor_uses(instruction) {
             if let Some(index) = reach.site_indices.get(&(position, id)) {
                 self.emit_address(*index, id);
-            } else if let Some(origin) = self.origin(id).filter(|it| self.noted.insert((*it, mode))) {
-                let [first_site, element] = self.emit_descriptor(Some(origin));
+            } else if reach.carriers.contains(&id)
+                && let Some(origin) = module.origin_of(id).filter(|it| self.noted.insert((*it, mode)))
+            {
+                let [first_site, element] = self.origins.emit(&mut self.editor, Some(origin));
                 let mode = self.editor.uint(mode.bits());
                 let site = self.editor.emit_uint(Op::IAdd, &[first_site, mode]);
                 self.writer.emit_key(&mut self.editor, [site, element], self.runs);
@@ -142,16 +142,9 @@ impl UseLogger<'_> {
             let [low, _] = self.emit_halves(instruction.operand(0));
             self.writer.emit_key(&mut self.editor, [site, low], self.runs);
         }
-        if instruction.op == Op::FunctionCall {
-            let passed = module.passed_arguments(instruction);
-            for (argument, parameter) in passed.filter(|it| reach.carriers.contains(&it.1)) {
-                let values = self.emit_descriptor(self.origin(argument));
-                for (variable, value) in self.variables_of(parameter).into_iter().zip(values) {
-                    self.editor.statement(Op::Store, &[variable, value]);
-                }
-            }
-        }
-        if may_end_invocation(instruction) {
+        self.origins
+            .emit_passing(&mut self.editor, instruction, |it| reach.carriers.contains(&it));
+        if needs_ending(instruction) {
             self.writer.emit_ending(&mut self.editor);
         }
         if leaves_block(instruction) {
@@ -183,64 +176,20 @@ impl UseLogger<'_> {
     /// Of a pointer, a 64-bit integer or a pair of words.
     fn emit_halves(&mut self, address: Id) -> [Id; 2] {
         let pair_type = self.editor.vector_type(ScalarKind::Uint, 32, 2);
-        let pair = self.emit_as(Op::Bitcast, pair_type, address);
+        let pair = self.editor.emit_as(Op::Bitcast, pair_type, address);
         [0, 1].map(|half| self.editor.emit_uint(Op::CompositeExtract, &[pair, half]))
-    }
-
-    fn emit_as(&mut self, conversion: Op, wanted_type: Id, value: Id) -> Id {
-        match self.editor.module.type_of(value) == wanted_type {
-            true => value,
-            false => self.editor.emit(conversion, wanted_type, &[value]),
-        }
-    }
-
-    /// `None` for what comes from no logged array.
-    fn origin(&self, mut id: Id) -> Option<Origin> {
-        let module = self.editor.module;
-        let mut index = None;
-        for _ in 0..MAX_HOPS {
-            let definition = module.definition(id).filter(|_| self.reach.carriers.contains(&id))?;
-            if !module.passes_descriptor_on(definition) {
-                return Some((id, index));
-            }
-            index = index.or(module.descriptor_index(definition));
-            id = definition.operand(0);
-        }
-        None
-    }
-
-    fn variables_of(&mut self, parameter: Id) -> [Id; 2] {
-        let editor = &mut self.editor;
-        let uint_type = editor.uint_type();
-        let declare = || [(); 2].map(|()| editor.variable(StorageClass::Private, uint_type));
-        *self.parameters.entry(parameter).or_insert_with(declare)
-    }
-
-    /// Emits the first site of the array, and the element.
-    fn emit_descriptor(&mut self, origin: Option<Origin>) -> [Id; 2] {
-        let Some((source, index)) = origin else {
-            return [self.first_site, 0].map(|value| self.editor.uint(value));
-        };
-        let [first_site, passed] = match self.reach.computed.get(&source) {
-            Some(array) => [self.first_site + (*array as u32 + 1) * MODES, 0].map(|value| self.editor.uint(value)),
-            None => self
-                .variables_of(source)
-                .map(|it| self.editor.emit_uint(Op::Load, &[it])),
-        };
-        let Some(index) = index else {
-            return [first_site, passed];
-        };
-        let (module, uint_type) = (self.editor.module, self.editor.uint_type());
-        let is_word = module.scalar_bits(module.type_of(index)) == 32;
-        let conversion = if is_word { Op::Bitcast } else { Op::UConvert };
-        [first_site, self.emit_as(conversion, uint_type, index)]
     }
 }
 
-/// After a demotion it can no longer store.
-fn may_end_invocation(instruction: &Instruction) -> bool {
+/// Where the invocation may end or can no longer store, and where other shaders run, which may share its private arrays.
+fn needs_ending(instruction: &Instruction) -> bool {
     let aborts = rspirv::grammar::reflect::is_abort(instruction.op) && instruction.op != Op::Unreachable;
-    aborts || instruction.is_discard() || instruction.op == Op::ReportIntersectionKHR
+    aborts
+        || instruction.is_discard()
+        || matches!(
+            instruction.op,
+            Op::ReportIntersectionKHR | Op::TraceRayKHR | Op::ExecuteCallableKHR
+        )
 }
 
 /// Whether an instruction ends its block, or runs other code.

@@ -73,9 +73,7 @@ pub(super) fn texels_read(
 }
 
 fn bound_at(state: &EventState, stage: Stage, slot: DescriptorSlot) -> Option<BoundDescriptor> {
-    state
-        .descriptors(BindPoint::of(stage), slot.set, slot.binding)
-        .find(|bound| bound.element == slot.element)
+    state.descriptor(BindPoint::of(stage), [slot.set, slot.binding, slot.element])
 }
 
 fn sampler_at(state: &EventState, stage: Stage, slot: DescriptorSlot) -> Option<vk::SamplerCreateInfo> {

@@ -13,17 +13,19 @@ const MAX_PAIRS: usize = 1 << 16;
 const PAIR_SIZE: usize = size_of::<[GroupHandle; 2]>();
 const COUNT_SIZE: usize = size_of::<u32>();
 const GROUP_SIZE: u32 = 64;
+/// The invocations that share the records of a table whose size only the GPU knows.
+const INDIRECT_INVOCATIONS: u32 = 4096;
 
 /// The shader's push constants.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Constants {
-    records: u64,
+    source: u64,
     pairs: u64,
     stride_in_words: u32,
     count: u32,
     side: u32,
-    padding: u32,
+    is_command: u32,
 }
 
 /// Whoever records it keeps it until that work is done.
@@ -73,17 +75,35 @@ impl HandleSwap {
     pub unsafe fn record(&self, commands: vk::CommandBuffer, regions: &[vk::StridedDeviceAddressRegionKHR], side: u32) {
         for (records, stride, count) in disjoint_records(regions) {
             let constants = Constants {
-                records,
+                source: records,
                 pairs: self.address,
                 stride_in_words: (stride / 4) as u32,
                 count,
                 side,
-                padding: 0,
+                is_command: 0,
             };
             let groups = [count.div_ceil(GROUP_SIZE), 1];
             // SAFETY: The caller vouches for both.
             unsafe { self.kernel.dispatch(commands, bytemuck::bytes_of(&constants), groups) };
         }
+    }
+
+    /// As [`HandleSwap::record`], for the tables of the `VkTraceRaysIndirectCommand2KHR` at an address.
+    ///
+    /// # Safety
+    /// The command buffer is being recorded outside a render pass, and the command is valid when it runs.
+    pub unsafe fn record_indirect(&self, commands: vk::CommandBuffer, command: u64, side: u32) {
+        let constants = Constants {
+            source: command,
+            pairs: self.address,
+            stride_in_words: 0,
+            count: INDIRECT_INVOCATIONS,
+            side,
+            is_command: 1,
+        };
+        let groups = [INDIRECT_INVOCATIONS / GROUP_SIZE, 4];
+        // SAFETY: The caller vouches for both.
+        unsafe { self.kernel.dispatch(commands, bytemuck::bytes_of(&constants), groups) };
     }
 }
 

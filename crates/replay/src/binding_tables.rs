@@ -14,8 +14,6 @@ pub(crate) struct BindingTables {
     pub swap: Option<HandleSwap>,
     /// The objects before this `order` existed when a trace was last recorded with no swap.
     pub traced_before: std::cell::Cell<u64>,
-    /// A trace has tables that no swap can find, but that the translation of addresses would copy.
-    pub needs_copies: std::cell::Cell<bool>,
 }
 
 impl BindingTables {

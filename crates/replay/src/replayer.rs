@@ -335,10 +335,10 @@ impl Replayer {
         self.notes.lists().limitations.clone()
     }
 
-    /// Whether the capture's own GPU has given other addresses or group handles after all. A replay that
+    /// Whether the capture's own GPU has given other addresses after all. A replay that
     /// [translates](Options::translates_addresses) them can then do what this one cannot.
     pub fn has_missed_addresses(&self) -> bool {
-        (self.devices.values()).any(|it| it.memories.has_other_addresses || it.binding_tables.needs_copies.get())
+        (self.devices.values()).any(|it| it.memories.has_other_addresses)
     }
 
     /// Adds a sentence to the [limitations](Self::limitations).

@@ -11,6 +11,9 @@ with vkreel.open("game.reel") as capture:
 ```
 """
 
+import os as _os
+import sys as _sys
+
 from . import _command, _native
 from ._capture import Capture, open
 from ._comparing import compare_images, diff, flip_errors, reduce
@@ -61,3 +64,5 @@ __all__ = [
 __version__ = _native.VERSION
 
 _native.set_own_command(_command.OWN_COMMAND)
+# Slang is compiled by the SlangPy of this interpreter, whose environment need not be on the PATH.
+_os.environ.setdefault("VKREEL_PYTHON", _sys.executable)

@@ -33,6 +33,16 @@ def test_state_needs_no_driver(meshes, use_driver):
         meshes.texture()
 
 
+def test_a_buffer_is_a_tensor_or_a_table_of_arrays(meshes):
+    stored = numpy.array([0, 0, 1, 2, 3, 4], "<u2")
+    halves = meshes.get_buffer_data("indices", dtype="float16", shape=[-1, 3])["values"]
+    assert (halves.dtype, halves.shape, halves.tobytes()) == (numpy.float16, (2, 3), stored.tobytes())
+    first, rest = meshes.get_buffer_data("indices", layout="uint16_t first, rest[2];")["columns"]
+    assert (first["values"].tolist(), rest["values"].tolist()) == ([0, 2], [[0, 1], [3, 4]])
+    with pytest.raises(vkreel.UsageError, match="line 1"):
+        meshes.get_buffer_data("indices", layout="vec5 a;")
+
+
 def test_contents_are_arrays_bytes_and_pictures(meshes):
     middle = meshes.draws[1].event_id
     pixels = meshes.texture("canvas", numpy.int64(middle))

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-use rspirv::spirv::Op;
+use rspirv::spirv::{Op, SourceLanguage};
 
 use crate::build_settings::identifiers;
 use crate::includes::{Sources, path_parts};
@@ -41,10 +41,10 @@ pub(crate) fn compile_slang(
     target: &SlangTarget,
     settings: &BuildSettings,
 ) -> Result<Vec<u32>, ShaderError> {
-    refuse_outer_files(sources)?;
     let folder = tempfile::tempdir().map_err(failure)?;
     let paths =
         write_files(sources, folder.path()).map_err(|error| failure(format!("cannot write its files: {error}")))?;
+    refuse_outer_files(sources, &paths, folder.path())?;
     let output = run_compiler(&arguments(sources, &paths, target, settings), folder.path())?;
     let file_at = |path: &str| {
         let own = paths.iter().position(|own| Path::new(path).ends_with(own));
@@ -69,6 +69,11 @@ pub(crate) fn compile_slang(
             *instruction = Instruction::new(Op::String, 0, instruction.result, &string_words(name));
         }
     }
+    // A validation layer that is older than Slang refuses its number.
+    let languages = module.instructions.iter_mut().filter(|it| it.op == Op::Source);
+    languages
+        .filter_map(|it| it.operands.first_mut())
+        .for_each(|it| *it = SourceLanguage::Unknown as u32);
     let module = Module::from_words(&module.with_source_files(&sources.files))?;
     let entry = module.entry_points().find(|it| it.stage == target.stage);
     let entry = EntryPoint {
@@ -85,18 +90,32 @@ fn no_shader(target: &SlangTarget) -> ShaderError {
     ))
 }
 
-/// A text may come from a capture, and must not make the compiler quote the user's files.
-fn refuse_outer_files(sources: &Sources) -> Result<(), ShaderError> {
+/// The search path is not recorded, so it is every folder that a file lies under.
+fn search_folders(paths: &[PathBuf]) -> BTreeSet<&Path> {
+    let folders = paths.iter().flat_map(|path| path.ancestors().skip(1));
+    folders.filter(|it| it.starts_with("source")).collect()
+}
+
+/// A text may come from a capture, and is not to make the compiler quote the user's files. Macros can hide a directive,
+/// so every quoted text counts as a path.
+fn refuse_outer_files(sources: &Sources, paths: &[PathBuf], folder: &Path) -> Result<(), ShaderError> {
+    let folder = folder.canonicalize().map_err(failure)?;
+    let folders = search_folders(paths);
+    let is_outer = |path: PathBuf| {
+        path.canonicalize()
+            .is_ok_and(|it| it.is_file() && !it.starts_with(&folder))
+    };
     for file in &sources.files {
-        for (number, line) in (1..).zip(file.text.lines()) {
-            let names_file = identifiers(line).any(|word| ["include", "__include", "import"].contains(&word));
-            let mut paths = line.split(['"', '<', '>']).skip(1);
-            let depth = path_parts(&file.name).len().saturating_sub(1);
-            if names_file && paths.any(|path| path.starts_with('/') || path.matches("..").count() > depth) {
-                let message = "a file must be one of those in the text, or that the module embeds";
-                return Err(ShaderError::Compile(vec![
-                    sources.diagnostic(&file.name, number, message),
-                ]));
+        let text = file.text.replace("\r", "").replace("\\\n", "").replace('\\', "/");
+        for quoted in text
+            .split(['"', '<', '>'])
+            .filter(|it| it.starts_with('/') || it.contains(".."))
+        {
+            let names = [quoted.to_owned(), format!("{quoted}.slang")];
+            if (folders.iter()).any(|own| names.iter().any(|name| is_outer(folder.join(own).join(name)))) {
+                return Err(failure(format!(
+                    "'{quoted}' is no file of the text, nor one that the module embeds"
+                )));
             }
         }
     }
@@ -141,10 +160,11 @@ fn arguments(sources: &Sources, paths: &[PathBuf], target: &SlangTarget, setting
     if words.any(|word| word == target.source_function) {
         arguments.extend(["-entry", target.source_function, "-stage", stage_name(target.stage)].map(str::to_owned));
     }
-    // The search path is not recorded.
-    let folders = paths.iter().flat_map(|path| path.ancestors().skip(1));
-    let folders = BTreeSet::from_iter(folders.filter(|it| it.starts_with("source")));
-    arguments.extend(folders.into_iter().map(|folder| format!("-I{}", folder.display())));
+    arguments.extend(
+        search_folders(paths)
+            .into_iter()
+            .map(|folder| format!("-I{}", folder.display())),
+    );
     arguments.extend(settings.macros.iter().map(|(name, value)| format!("-D{name}={value}")));
     arguments.extend(settings.slang_options.iter().map(|option| (*option).to_owned()));
     arguments.extend(settings.inverts_y.then(|| "-fvk-invert-y".to_owned()));
@@ -229,6 +249,22 @@ fn errors_in(log: &str) -> Vec<(String, Option<(&str, u32)>)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_text_may_not_name_a_file_of_the_disk() {
+        let secret = tempfile::NamedTempFile::new().unwrap();
+        let target = SlangTarget {
+            stage: Stage::Compute,
+            entry_point: "main",
+            source_function: "main",
+            minor_version: 5,
+        };
+        for start in ["", "../../../../../.."] {
+            let text = format!("#/**/include \"{start}{}\"", secret.path().display());
+            let compiled = compile_slang(&Sources::new("a.slang", &text, &[]), &target, &BuildSettings::default());
+            assert!(compiled.unwrap_err().to_string().contains("is no file of the text"));
+        }
+    }
 
     #[test]
     fn errors_of_older_and_newer_compilers_have_their_lines() {

@@ -65,7 +65,8 @@ pub(super) struct RowReader<'a> {
 }
 
 impl<'a> RowReader<'a> {
-    /// A struct is repeated. A block has a row for each element of the array that it is, or that fills the rest of it.
+    /// A struct is repeated, as is a block with a `stride`.
+    /// A block has a row for each element of the array that it is, or that fills the rest of it.
     pub fn new(layout: &'a BufferLayout, stride: Option<u64>, room: u64, [first_row, limit]: [u64; 2]) -> Result<Self> {
         let root = &layout.root.data_type;
         let last = root
@@ -89,6 +90,7 @@ impl<'a> RowReader<'a> {
                 let most = length.unwrap_or(u64::MAX);
                 (header, Some(last.name.as_str()), &**element, last.offset, *stride, most)
             }
+            (None, _) if stride.is_some() => (&[][..], Some(""), root, 0, root.size, u64::MAX),
             (None, _) => (&[][..], None, root, 0, root.size, 1),
         };
         let byte_stride = stride.unwrap_or(own_stride).max(1);

@@ -14,6 +14,7 @@ mod carried;
 mod command_buffers;
 mod configured;
 mod contents;
+mod copied_descriptors;
 mod debugged;
 mod descriptors;
 mod devices;
@@ -81,9 +82,10 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("demo", basics::demo),
     ("depth-without-stencil", ignored::depth_without_stencil),
     ("descriptor-buffer", extensions::descriptor_buffer),
-    ("descriptor-buffer-copied", heaps::descriptor_buffer_copied),
+    ("descriptor-buffer-copied", copied_descriptors::descriptor_buffer_copied),
     ("descriptor-buffer-textures", extensions::descriptor_buffer_textures),
     ("descriptor-heap", heaps::descriptor_heap),
+    ("descriptor-heap-indexed", heaps::descriptor_heap_indexed),
     ("descriptor-overflow", descriptors::descriptor_overflow),
     ("device-addresses", addresses::device_addresses),
     ("diagnosed-faults", explained::diagnosed_faults),

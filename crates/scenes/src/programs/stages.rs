@@ -118,6 +118,9 @@ unsafe fn relay_pipeline(gpu: &Gpu, layout: vk::PipelineLayout) -> Result<vk::Pi
         shader!("programs/relay.rmiss"),
         shader!("programs/grid.rmiss"),
         shader!("programs/relay.rcall"),
+        // No group has these two.
+        shader!("programs/relay.rcall"),
+        shader!("programs/relay.rcall"),
     ])?;
     let groups = [0, 1, 2, 3].map(|index| {
         group

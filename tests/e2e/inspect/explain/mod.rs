@@ -9,6 +9,8 @@ mod history;
 mod metrics;
 mod rays;
 mod shader_edits;
+mod slang_stages;
+mod stages;
 mod vertices;
 
 use super::*;

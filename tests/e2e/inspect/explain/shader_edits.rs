@@ -104,6 +104,13 @@ fn arrays_of_blocks_list_every_element() {
     assert_has(parts.unwrap(), json!({"is_truncated": true, "bindings": [{}, {}]}));
 }
 
+pub(super) fn require_slang(frame: &Inspected) {
+    let empty = json!({"stage": "compute", "language": "slang", "source": ""});
+    if (frame.frame.call("check_shader", empty)).is_err_and(|it| it.to_string().contains("put slangc on the PATH")) {
+        skip_rest("Slang is not installed");
+    }
+}
+
 #[test]
 fn slang_is_compiled_where_its_compiler_is_installed() {
     let frame = Inspected::of("debugged-shaders --frames 1").unwrap();
@@ -113,10 +120,8 @@ fn slang_is_compiled_where_its_compiler_is_installed() {
                   printf(\"%d\", results[id.x]);\n}\n\
                   // Included file: sums.slang\nint twice(int number) { return 2 * number; }\n";
     let wrong = json!({"stage": "compute", "language": "slang", "source": source.replace("2 * number", "2 * numb")});
-    let checked = match frame.frame.call("check_shader", wrong.clone()) {
-        Err(error) if error.to_string().contains("put slangc on the PATH") => skip_rest("Slang is not installed"),
-        _ => frame.ask("check_shader", wrong),
-    };
+    require_slang(&frame);
+    let checked = frame.ask("check_shader", wrong);
     assert_has(&checked["errors"][0], json!({"line": 9}));
     frame.ask(
         "add_experiment",

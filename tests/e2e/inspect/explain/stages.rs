@@ -10,7 +10,7 @@ fn named<'a>(trace: &'a Value, side: &str, name: &str) -> &'a Value {
 }
 
 #[track_caller]
-fn assert_values(trace: &Value, side: &str, expected: Value) {
+pub(super) fn assert_values(trace: &Value, side: &str, expected: Value) {
     for (name, value) in expected.as_object().unwrap() {
         assert_has(named(trace, side, name), value.clone());
     }
@@ -137,6 +137,31 @@ fn each_shader_of_a_ray_pipeline_can_be_edited() {
 }
 
 #[test]
+fn a_late_ray_of_many_is_followed_alone() {
+    let Some(frame) = Inspected::of("ray-relay --frames 1") else {
+        return;
+    };
+    let [launch, _] = frame.work();
+    let shown = frame.ask(
+        "disassemble_shader",
+        json!({"event_id": launch, "stage": "rgen", "target": "source"}),
+    );
+    let source = shown["disassembly"].as_str().unwrap();
+    let source = source.replace("    traceRayEXT", "for (int i = 0; i < 1000; i++) traceRayEXT");
+    frame.ask("add_experiment", json!({"kind": "shader", "source": source}));
+    let all = frame.ask("debug_ray", json!({"event_id": launch, "x": 1, "limit": 0}));
+    assert_has(&all, json!({"is_truncated": true, "matches_untouched": true}));
+    assert_eq!(all["invocations"][0]["calls"].as_array().unwrap().len(), 1000);
+    let late = frame.ask("debug_ray", json!({"event_id": launch, "x": 1, "ray": 999}));
+    assert_has(
+        &late["invocations"],
+        json!([{}, {"call": 999}, {}, {"call": 999, "is_truncated": false}, {}, {}]),
+    );
+    // Each ray makes the value odd, and adds 616.
+    assert_values(&late["invocations"][3], "outputs", json!({"payload.value": 616_001}));
+}
+
+#[test]
 fn an_edited_launch_leaves_the_compute_state_alone() {
     let Some(frame) = Inspected::of("ray-pipeline --frames 2") else {
         return;
@@ -159,6 +184,19 @@ fn an_edited_launch_leaves_the_compute_state_alone() {
         json!({"kind": "shader", "stage": "miss", "source": source["disassembly"]}),
     );
     assert!(before.len() == 2 && buffers() == before);
+}
+
+#[test]
+fn a_launch_that_finds_its_tables_in_a_buffer_is_followed() {
+    let Some(frame) = Inspected::of("ray-pipeline --indirect true --frames 1") else {
+        return;
+    };
+    let [launch, _] = frame.work();
+    for (x, stage, payload) in [(0, "miss", 5), (10, "closest_hit", 1007)] {
+        let trace = frame.ask("debug_ray", json!({"event_id": launch, "x": x, "y": 10}));
+        let invocations = json!([{}, {"stage": stage, "outputs": [{"value": payload}]}]);
+        assert_has(&trace, json!({"matches_untouched": true, "invocations": invocations}));
+    }
 }
 
 #[test]

@@ -278,6 +278,7 @@ fn mesh_outputs<'a>(outputs: &'a [VertexOutput], rows: &'a [Vec<Value>]) -> impl
             location: output.location,
             built_in: output.built_in.clone(),
             value: Value::List(Vec::new()),
+            pointee: None,
             points_to: None,
         };
         Some(described.with_values(rows.iter().map(value).collect()))

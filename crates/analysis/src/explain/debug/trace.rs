@@ -68,6 +68,9 @@ pub struct InterfaceValue {
     pub location: Option<u32>,
     pub built_in: Option<String>,
     pub value: Value,
+    /// For a pointer, the name of the type that it points to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pointee: Option<String>,
     /// For an address: its buffer's name and its offset.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub points_to: Option<String>,
@@ -79,6 +82,7 @@ fn interface(elements: &[SignatureElement], values: &[Value], finder: &mut Point
         type_name: element.data_type.name.clone(),
         location: element.location,
         built_in: element.built_in.clone(),
+        pointee: element.data_type.innermost_pointee().cloned(),
         points_to: finder.value(value, &element.data_type.name, element.data_type.innermost_pointee()),
         value: value.clone(),
     };

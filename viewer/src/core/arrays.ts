@@ -11,6 +11,9 @@ export function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
 
 const TYPES = {
   uint8: Uint8Array,
+  int8: Int8Array,
+  uint16: Uint16Array,
+  int16: Int16Array,
   uint32: Uint32Array,
   int32: Int32Array,
   uint64: BigUint64Array,
@@ -21,8 +24,19 @@ const TYPES = {
 
 const decoded = new WeakMap<NumberArray, ArrayLike<number | bigint>>();
 
-function elementsOf(array: NumberArray): ArrayLike<number | bigint> {
-  const elements = decoded.get(array) ?? new TYPES[array.dtype](bytesOf(array.data).buffer);
+function fromHalf(bits: number): number {
+  const [exponent, fraction] = [(bits >> 10) & 31, (bits & 1023) / 1024];
+  const finite = exponent ? (1 + fraction) * 2 ** (exponent - 15) : fraction * 2 ** -14;
+  return (bits >> 15 ? -1 : 1) * (exponent < 31 ? finite : fraction ? NaN : Infinity);
+}
+
+function decode({ dtype, data }: NumberArray): ArrayLike<number | bigint> {
+  const { buffer } = bytesOf(data);
+  return dtype === "float16" ? Float32Array.from(new Uint16Array(buffer), fromHalf) : new TYPES[dtype](buffer);
+}
+
+export function elementsOf(array: NumberArray): ArrayLike<number | bigint> {
+  const elements = decoded.get(array) ?? decode(array);
   decoded.set(array, elements);
   return elements;
 }

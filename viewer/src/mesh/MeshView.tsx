@@ -1,18 +1,20 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
+import type { Meshlets } from "../../generated/catalogue";
 import { numbersOf } from "../core/arrays";
 import { counted, words } from "../core/format";
 import { useFrame } from "../core/frame";
 import { useQuery, useWork } from "../core/hooks";
 import { ask, keyOf } from "../core/queries";
-import { go, integer, text } from "../core/route";
+import { type Changes, go, integer, text } from "../core/route";
 import { NeedsShaders } from "../pipeline/PipelineView";
-import { numberColumns } from "../resources/BufferView";
+import { numberColumns } from "../resources/columns";
 import { Await, Empty, Notes } from "../widgets/Await";
 import { Choice, Segments, Whole } from "../widgets/controls";
 import { type Column, Grid } from "../widgets/Grid";
 import { Link } from "../widgets/links";
 import { MeshCanvas, type Shape, type Style } from "./MeshCanvas";
+import { meshletColumns, meshletRoute } from "./meshlets";
 import { inputShape, MISSING, outputShape } from "./shapes";
 
 /** Its rows are the vertices in the order of the draw. */
@@ -25,6 +27,7 @@ interface Vertices {
   summary: string;
   notes?: string[];
   attributes?: { names: string[]; shown: number };
+  meshlets?: Meshlets;
   streams?: { all: number[]; shown: number };
 }
 
@@ -81,9 +84,11 @@ async function loadOutput(draw: Draw & Choices, stage: "vsout" | "gsout", signal
   const data = await ask("get_post_vs_data", { ...draw, stage }, {}, signal);
   return {
     shape: outputShape(data, Number(viewport?.width ?? 1), Number(viewport?.height ?? 1)),
-    columns: data.attributes.flatMap((it) =>
-      numberColumns(it.name, data.vertices, undefined, it.offset, it.comp_count),
-    ),
+    columns: [
+      ...(data.meshlets ? meshletColumns(data.meshlets) : []),
+      ...data.attributes.flatMap((it) => numberColumns(it.name, data.vertices, undefined, it.offset, it.comp_count)),
+    ],
+    meshlets: data.meshlets ?? undefined,
     count: data.returned_vertices,
     summary: `${counted(data.total_vertices, "vertex", "vertices")}. The orange lines are the view volume.`,
     notes: data.notes,
@@ -101,11 +106,15 @@ function Draw({ event }: { event: number }): JSX.Element {
   const { shaders = {}, view_mask: viewMask = 0 } = useQuery("get_pipeline_state", { event_id: event }).data ?? {};
   const views = Array.from({ length: 32 }, (_, view) => view).filter((view) => (viewMask >>> view) & 1);
   const inputs = useQuery("get_vertex_inputs", { event_id: event }).data;
-  const stages = [["input", "Input"] as const, ["vsout", "Vertex shader output"] as const];
+  const isMeshDraw = "mesh" in shaders;
+  const stages = isMeshDraw
+    ? [["vsout", "Mesh shader output"] as const]
+    : [["input", "Input"] as const, ["vsout", "Vertex shader output"] as const];
   const later = ["geometry", "tessellation_evaluation"].some((it) => it in shaders)
     ? [["gsout", "Final output"] as const]
     : [];
-  const stage = text("mesh") ?? (inputs && (inputs.vertex_attributes.length ? "input" : "vsout"));
+  const usual = inputs && (inputs.vertex_attributes.length ? "input" : "vsout");
+  const stage = !Object.keys(shaders).length ? undefined : isMeshDraw ? "vsout" : (text("mesh") ?? usual);
   const draw = { event_id: event, instance: integer("instance") ?? 0, sub_draw: integer("sub_draw") ?? 0 };
   const choices = { view: integer("multiview"), stream: stage === "gsout" ? integer("stream") : undefined };
   const loading = useWork(stage ? keyOf("get_mesh", [draw, choices, stage, position.value], {}) : null, (signal) =>
@@ -114,8 +123,15 @@ function Draw({ event }: { event: number }): JSX.Element {
       : loadOutput({ ...draw, ...choices }, stage === "gsout" ? stage : "vsout", signal),
   );
   const [row, attributes, parts] = [integer("vertex"), loading.data?.attributes, action?.sub_draws ?? []];
+  const draws = parts.length || (action?.group_counts.length ?? 0);
   const streams = loading.data?.streams;
   const instances = parts[draw.sub_draw]?.num_instances ?? action?.num_instances ?? 1;
+  const [meshlets, vertex] = [loading.data?.meshlets, row ?? 0];
+  const [debugged, invocation]: [string, Changes] = meshlets
+    ? [`the workgroup of vertex ${vertex}`, meshletRoute(meshlets, vertex)]
+    : stage === "gsout" && "geometry" in shaders
+      ? ["the geometry shader", { debug: "geometry" }]
+      : [`vertex ${vertex}`, { debug: stage === "gsout" ? "tessellation_evaluation" : "vertex", vertex }];
   const select = (vertex: number): void => go({ vertex }, true);
   return (
     <>
@@ -130,8 +146,8 @@ function Draw({ event }: { event: number }): JSX.Element {
             onChange={(name) => (position.value = name)}
           />
         )}
-        {parts.length > 1 && (
-          <Whole label="Draw" value={draw.sub_draw} max={parts.length - 1} onChange={(it) => go({ sub_draw: it })} />
+        {draws > 1 && (
+          <Whole label="Draw" value={draw.sub_draw} max={draws - 1} onChange={(it) => go({ sub_draw: it })} />
         )}
         {instances > 1 && (
           <Whole label="Instance" value={draw.instance} max={instances - 1} onChange={(instance) => go({ instance })} />
@@ -153,20 +169,12 @@ function Draw({ event }: { event: number }): JSX.Element {
           />
         )}
         <span class="grows" />
-        {stage !== "gsout" && (
-          <Link
-            class="button"
-            to={{
-              view: "shader",
-              debug: "vertex",
-              vertex: row ?? 0,
-              instance: draw.instance,
-              sub_draw: draw.sub_draw || null,
-            }}
-          >
-            Debug vertex {row ?? 0}
-          </Link>
-        )}
+        <Link
+          class="button"
+          to={{ view: "shader", ...invocation, instance: draw.instance, sub_draw: draw.sub_draw || null }}
+        >
+          Debug {debugged}
+        </Link>
       </div>
       <Await pending={loading} doing="Reading the vertices">
         {({ shape, columns, count, order, summary, notes }) => (

@@ -6,6 +6,7 @@ import { fresh, useQuery } from "../core/hooks";
 import type { Result } from "../core/queries";
 import { Await } from "../widgets/Await";
 import { Icon } from "../widgets/Icon";
+import { pointerLink, type Pointers } from "../widgets/PointerLink";
 
 const MAX_ELEMENTS = 256;
 /** An array with more rows than this starts folded. */
@@ -39,9 +40,14 @@ export function Constants({ event, block, element, before }: Props): JSX.Element
       </button>
       {isOpen && (
         <Await pending={values} doing="Reading the buffer">
-          {({ variables }) => (
+          {(answer) => (
             <table>
-              <Rows variables={variables} before={values.isLoading ? undefined : earlier} depth={0} />
+              <Rows
+                variables={answer.variables}
+                pointers={answer}
+                before={values.isLoading ? undefined : earlier}
+                depth={0}
+              />
             </table>
           )}
         </Await>
@@ -53,18 +59,29 @@ export function Constants({ event, block, element, before }: Props): JSX.Element
 const inFours = (items: unknown[]): unknown[] =>
   Array.from({ length: Math.ceil(items.length / 4) }, (_, row) => items.slice(4 * row, 4 * row + 4));
 
-function Rows(props: { variables: ShaderVariable[]; before?: ShaderVariable[]; depth: number }): JSX.Element {
+interface Place {
+  depth: number;
+  pointers: Pointers;
+}
+
+export function Rows(props: Place & { variables: ShaderVariable[]; before?: ShaderVariable[] }): JSX.Element {
   return (
     <>
       {props.variables.map((variable, index) => (
-        <Row key={index} variable={variable} before={props.before?.[index]} depth={props.depth} />
+        <Row
+          key={index}
+          variable={variable}
+          before={props.before?.[index]}
+          depth={props.depth}
+          pointers={props.pointers}
+        />
       ))}
     </>
   );
 }
 
-function Row(props: { variable: ShaderVariable; before?: ShaderVariable; depth: number }): JSX.Element {
-  const { variable, before, depth } = props;
+function Row(props: Place & { variable: ShaderVariable; before?: ShaderVariable }): JSX.Element {
+  const { variable, before, depth, pointers } = props;
   const { name, type, length, members = [] } = variable;
   const value: unknown = variable.value;
   const isTable = Array.isArray(value) && (length != null || Array.isArray(value[0]));
@@ -78,6 +95,8 @@ function Row(props: { variable: ShaderVariable; before?: ShaderVariable; depth: 
   const canFold = members.length > 0 || lines.length > FEW_ROWS;
   const [isOpen, setIsOpen] = useState(length == null && depth === 0);
   const isChanged = before && JSON.stringify(before.value) !== JSON.stringify(value);
+  const link = (it: unknown): JSX.Element | undefined =>
+    /^(address|uint64|u64)/.test(type) ? pointerLink(pointers, it, variable.pointee) : undefined;
   const shown = Math.max(members.length, items.length);
   return (
     <>
@@ -103,13 +122,17 @@ function Row(props: { variable: ShaderVariable; before?: ShaderVariable; depth: 
           <div class={isChanged ? "changed numbers" : "numbers"}>
             {(isOpen || !canFold) &&
               lines.map((line) => (
-                <div>{Array.isArray(line) ? line.map((it) => <span>{valueText(it)}</span>) : brief(line ?? "–")}</div>
+                <div>
+                  {Array.isArray(line)
+                    ? line.map((it) => <span>{link(it) ?? valueText(it)}</span>)
+                    : (link(line) ?? brief(line ?? "–"))}
+                </div>
               ))}
           </div>
           {isOpen && length != null && shown < length && <span class="faint">The first {shown} are listed.</span>}
         </td>
       </tr>
-      {isOpen && <Rows variables={members} before={before?.members} depth={depth + 1} />}
+      {isOpen && <Rows variables={members} before={before?.members} depth={depth + 1} pointers={pointers} />}
     </>
   );
 }

@@ -7,64 +7,41 @@ import { useFrame } from "../core/frame";
 import { useKeys, useWork } from "../core/hooks";
 import { preference } from "../core/preferences";
 import { ask, keyOf } from "../core/queries";
-import { go, integer, text } from "../core/route";
+import { go, integer } from "../core/route";
 import { usualLook } from "../texture/pictures";
 import { pickedPixel } from "../texture/PixelPanel";
 import { Await, Empty, Notes, Problem } from "../widgets/Await";
-import { IconButton, Splitter, Whole } from "../widgets/controls";
+import { IconButton, Splitter } from "../widgets/controls";
 import { Grid } from "../widgets/Grid";
 import { Link } from "../widgets/links";
+import { pointerLink } from "../widgets/PointerLink";
 import { Code } from "./Code";
 import { apply } from "./edits";
+import { chosenInvocation, InvocationChoice, loadRun, type Run } from "./invocations";
 import { Preview } from "./Preview";
+import { Calls, RayShaders } from "./RayCalls";
 import { linesAt, type Step, stopsOf, type Trace, variablesAt } from "./run";
 
-const MAX_STEPS = 100_000;
 const panelWidth = preference("variablesWidth", innerWidth > 1500 ? 460 : 330);
 
 export function Debugger(): JSX.Element {
   const { event } = useFrame();
-  const [kind, pixel] = [text("debug"), pickedPixel()];
-  const [vertex, instance] = [integer("vertex") ?? 0, integer("instance") ?? 0];
-  const invocation = [0, 1, 2].map((axis) => Number(text("invocation")?.split(",")[axis]) || 0);
-  const at = { event_id: event, limit: MAX_STEPS };
-  const fragment = { x: 0, y: 0, ...pixel, ...at, fragment_index: integer("fragment") };
-  const loading = useWork(keyOf("debug_vertex", [kind, fragment, vertex, instance, invocation], {}), (signal) =>
-    kind === "vertex"
-      ? ask("debug_vertex", { ...at, vertex, instance, sub_draw: integer("sub_draw") }, {}, signal)
-      : kind === "compute"
-        ? ask("debug_compute", { ...at, invocation }, {}, signal)
-        : ask("debug_shader_at_pixel", fragment, {}, signal),
-  );
+  const loading = useWork(keyOf("debug_vertex", [event, chosenInvocation()], {}), (signal) => loadRun(event, signal));
+  const shown = Math.min(integer("run") ?? 0, (loading.data?.traces.length ?? 1) - 1);
+  const trace = loading.data?.traces[shown];
+  const shader = loading.data?.rays?.invocations[shown]?.shader_index;
   return (
     <>
       <div class="toolbar">
-        {kind === "vertex" ? (
-          <>
-            <Whole label="Vertex" value={vertex} onChange={(vertex) => go({ vertex, step: null })} />
-            <Whole label="Instance" value={instance} onChange={(instance) => go({ instance, step: null })} />
-          </>
-        ) : kind === "compute" ? (
-          invocation.map((value, axis) => (
-            <Whole
-              label={["Invocation x", "y", "z"][axis] ?? ""}
-              value={value}
-              onChange={(it) => go({ invocation: invocation.with(axis, it).join(), step: null })}
-            />
-          ))
-        ) : (
-          <b>
-            Pixel {fragment.x}, {fragment.y}
-          </b>
-        )}
-        {loading.data && <Transport trace={loading.data} />}
-        <span class={loading.data ? undefined : "grows"} />
-        <Link class="button" to={{ debug: null, stage: loading.data?.stage }}>
+        <InvocationChoice />
+        {trace && <Transport trace={trace} />}
+        <span class={trace ? undefined : "grows"} />
+        <Link class="button" to={{ debug: null, stage: trace?.stage, shader }}>
           Edit shader
         </Link>
       </div>
       <Await pending={loading} doing="Running the shader">
-        {(trace) => <Run trace={trace} />}
+        {({ rays }) => trace && <Steps trace={trace} rays={rays} shown={shown} />}
       </Await>
     </>
   );
@@ -117,7 +94,7 @@ function Transport({ trace }: { trace: Trace }): JSX.Element {
   );
 }
 
-function Run({ trace }: { trace: Trace }): JSX.Element {
+function Steps({ trace, rays, shown }: { trace: Trace; rays: Run["rays"]; shown: number }): JSX.Element {
   const { objects } = useFrame();
   const { steps, source_files: files } = trace;
   const index = currentStep(trace);
@@ -128,7 +105,7 @@ function Run({ trace }: { trace: Trace }): JSX.Element {
       [...linesAt(steps, index, place?.file)].map(([line, step]) => ({
         line,
         class: line === place?.line ? "line-current" : "line-visited",
-        remark: `${step.is_assignment ? `${step.variable} =` : "→"} ${valueText(step.value)}`,
+        remark: `${step.is_assignment ? `${step.variable} =` : "→"} ${step.points_to ?? valueText(step.value ?? step.operation)}`,
       })),
     [trace, index],
   );
@@ -148,7 +125,7 @@ function Run({ trace }: { trace: Trace }): JSX.Element {
     <div class="panes">
       <div class="pane">
         <Notes notes={[...warnings.filter((it) => typeof it === "string"), ...trace.notes]} />
-        {!file && <Decompile trace={trace} />}
+        {!file && <Decompile trace={trace} index={rays?.invocations[shown]?.shader_index} />}
         {file && <Code text={file.text} marks={marks} focus={place.line ?? undefined} onLine={visit} />}
         <div class="pane steps" style={file && { flex: "0 0 132px" }}>
           {steps.length === 0 && <Empty>The shader computed no value.</Empty>}
@@ -165,7 +142,7 @@ function Run({ trace }: { trace: Trace }): JSX.Element {
                 title: "Value",
                 width: 220,
                 grows: true,
-                cell: (row) => <code>{valueText(steps[row]?.value, exact)}</code>,
+                cell: (row) => <code>{linkOf(trace, steps[row]) ?? valueText(steps[row]?.value, exact)}</code>,
               },
             ]}
           />
@@ -186,13 +163,16 @@ function Run({ trace }: { trace: Trace }): JSX.Element {
           </div>
         )}
         <div class="scrolls variables">
-          <Values title="Outputs" rows={trace.outputs} />
+          {rays && <RayShaders rays={rays} shown={shown} />}
+          <Values trace={trace} title="Outputs" rows={trace.outputs} />
           <Values
+            trace={trace}
             title={`Variables of ${steps[index]?.function.split("(")[0]}`}
             rows={variablesAt(steps, index).map((at) => ({ ...(steps[at] as Step), name: steps[at]?.variable ?? "" }))}
             line={steps[index]?.line}
           />
-          <Values title="Inputs" rows={trace.inputs} />
+          <Values trace={trace} title="Inputs" rows={trace.inputs} />
+          <Calls trace={trace} rays={rays} shown={shown} />
         </div>
       </aside>
     </div>
@@ -200,11 +180,11 @@ function Run({ trace }: { trace: Trace }): JSX.Element {
 }
 
 /** A shader without source can be replaced by its own translation, which has lines to step through. */
-function Decompile({ trace: { event_id, stage } }: { trace: Trace }): JSX.Element {
+function Decompile({ trace: { event_id, stage }, index = 0 }: { trace: Trace; index?: number }): JSX.Element {
   const [failure, setFailure] = useState<unknown>(undefined);
   const replace = async (): Promise<void> => {
-    const shader = await ask("disassemble_shader", { event_id, stage, target: "glsl" });
-    const [error] = await apply(shader, shader.disassembly, false);
+    const shader = await ask("disassemble_shader", { event_id, stage, index, target: "glsl" });
+    const [error] = await apply({ ...shader, index }, shader.disassembly, false);
     if (error) throw new Error(`The translation does not compile: ${error.message}`);
     go({ step: null }, true);
   };
@@ -224,14 +204,20 @@ function Decompile({ trace: { event_id, stage } }: { trace: Trace }): JSX.Elemen
   );
 }
 
+type Held = { value?: unknown; pointee?: string | null; points_to?: string | null };
+
+const linkOf = (trace: Trace, held: Held | undefined): JSX.Element | undefined =>
+  held?.points_to ? pointerLink(trace, held.value, held.pointee) : undefined;
+
 interface ValuesProps {
+  trace: Trace;
   title: string;
-  rows: { name: string; type?: string | null; value?: unknown; line?: number | null }[];
+  rows: (Held & { name: string; type?: string | null; line?: number | null })[];
   /** The rows of this line are marked. */
   line?: number | null;
 }
 
-function Values({ title, rows, line }: ValuesProps): JSX.Element | null {
+function Values({ trace, title, rows, line }: ValuesProps): JSX.Element | null {
   if (!rows.length) return null;
   return (
     <table aria-label={title}>
@@ -242,7 +228,9 @@ function Values({ title, rows, line }: ValuesProps): JSX.Element | null {
             {row.name}
           </th>
           <td class="mono" title={valueText(row.value, exact)}>
-            <span class={line != null && row.line === line ? "changed" : undefined}>{valueText(row.value)}</span>
+            <span class={line != null && row.line === line ? "changed" : undefined}>
+              {linkOf(trace, row) ?? valueText(row.value)}
+            </span>
           </td>
         </tr>
       ))}

@@ -4,23 +4,23 @@ import { useMemo, useState } from "preact/hooks";
 import { undo } from "../core/experiments";
 import { words } from "../core/format";
 import { useFrame } from "../core/frame";
-import { useWork } from "../core/hooks";
+import { useQuery, useWork } from "../core/hooks";
 import { preference } from "../core/preferences";
-import { ask, type Result } from "../core/queries";
-import { go, text } from "../core/route";
+import { ask } from "../core/queries";
+import { go, integer, text } from "../core/route";
 import { runsShaders } from "../events/tree";
 import { NeedsShaders } from "../pipeline/PipelineView";
 import { usualLook } from "../texture/pictures";
 import { useSlots } from "../texture/slots";
 import { Await, Problem } from "../widgets/Await";
-import { Segments, Splitter } from "../widgets/controls";
+import { Choice, Segments, Splitter } from "../widgets/controls";
 import { Link } from "../widgets/links";
 import { Code } from "./Code";
 import { Debugger } from "./Debugger";
-import { appliedEdit, apply, type Diagnostics, draftKey, drafts, languageOf } from "./edits";
+import { appliedEdit, apply, type Diagnostics, draftKey, drafts, languageOf, type Shader } from "./edits";
+import { debugKindOf } from "./invocations";
 import { Preview } from "./Preview";
-
-type Shader = Result<"disassemble_shader">;
+import { Prints } from "./Prints";
 
 const TARGETS = [
   ["source", "Source"],
@@ -41,14 +41,15 @@ export function ShaderView(): JSX.Element {
 function Shaders(): JSX.Element {
   const { event } = useFrame();
   const [wantedStage, wanted] = [text("stage") ?? "fragment", wantedTarget.value];
-  const loading = useWork(`${event} ${wantedStage} ${wanted}`, async (signal) => {
+  const index = integer("shader") ?? 0;
+  const loading = useWork(`${event} ${wantedStage} ${index} ${wanted}`, async (signal) => {
     const stages = Object.keys((await ask("get_pipeline_state", { event_id: event }, {}, signal)).shaders);
-    const at = { event_id: event, stage: stages.includes(wantedStage) ? wantedStage : stages[0] };
-    const assembly = await ask("disassemble_shader", at, {}, signal);
+    const at = { event_id: event, stage: stages.includes(wantedStage) ? wantedStage : stages[0], index };
+    const assembly = { ...(await ask("disassemble_shader", at, {}, signal)), index };
     const target = assembly.available_targets.includes(wanted) ? wanted : "glsl";
     if (target === "spirv") return { stages, shader: assembly };
     return ask("disassemble_shader", { ...at, target }, {}, signal).then(
-      (shader) => ({ stages, shader }),
+      (shader) => ({ stages, shader: { ...shader, index } }),
       (failure: unknown) => ({ stages, shader: assembly, failure }),
     );
   });
@@ -63,6 +64,7 @@ function Shaders(): JSX.Element {
             </>
           )}
         </Await>
+        <Prints />
       </div>
       <Splitter width={previewWidth} direction={-1} />
       <Previews />
@@ -101,7 +103,7 @@ function Editor({ shader, stages }: { shader: Shader; stages: string[] }): JSX.E
     spirv: "",
   }[shader.target];
   const cautions = shader.target === "spirv" ? [] : shader.edit_notes;
-  const debug = { vertex: "vertex", compute: "compute" }[shader.stage as string];
+  const debug = debugKindOf(shader.stage);
   return (
     <>
       <div class="toolbar">
@@ -111,6 +113,7 @@ function Editor({ shader, stages }: { shader: Shader; stages: string[] }): JSX.E
           options={stages.map((stage) => [stage, words(stage)])}
           onChange={(stage) => go({ stage })}
         />
+        {debug === "ray" && <RayShaderChoice shader={shader} />}
         <Segments
           label="Language"
           value={shader.target}
@@ -164,6 +167,14 @@ function Editor({ shader, stages }: { shader: Shader; stages: string[] }): JSX.E
       </footer>
     </>
   );
+}
+
+function RayShaderChoice({ shader }: { shader: Shader }): JSX.Element | null {
+  const state = useQuery("get_ray_tracing_state", { event_id: shader.event_id, limit: 0 }, { usesGpu: false }).data;
+  const own = state?.groups.flatMap((group) => group.shaders).filter((it) => it.stage === shader.stage) ?? [];
+  const options = [...new Map(own.map((it) => [it.index, `${it.index}: ${it.name}, ${it.entry_point}`]))];
+  const choose = (index: number): void => go({ stage: shader.stage, shader: index });
+  return options.length > 1 ? <Choice label="Shader" value={shader.index} options={options} onChange={choose} /> : null;
 }
 
 function Previews(): JSX.Element {

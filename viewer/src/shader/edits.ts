@@ -5,7 +5,8 @@ import { experiments } from "../core/experiments";
 import { ask, change, type Result } from "../core/queries";
 import { captureIndex, frame } from "../core/session";
 
-type Shader = Result<"disassemble_shader">;
+/** With its `index` among a ray tracing pipeline's shaders of its stage. */
+export type Shader = Result<"disassemble_shader"> & { index?: number };
 
 export type Diagnostics = Result<"check_shader">["errors"];
 
@@ -15,14 +16,14 @@ export const drafts = signal<Record<string, string>>({});
 const applied = signal<Record<string, { id: number; text: string }>>({});
 
 export const draftKey = (shader: Shader): string =>
-  `${captureIndex.value} ${shader.resource_id} ${shader.stage} ${shader.target}`;
+  `${captureIndex.value} ${shader.resource_id} ${shader.stage} ${shader.index} ${shader.target}`;
 const appliedKey = (shader: Shader): string =>
-  `${captureIndex.value} ${frame.value} ${shader.resource_id} ${shader.stage}`;
+  `${captureIndex.value} ${frame.value} ${shader.resource_id} ${shader.stage} ${shader.index}`;
 
 /** Of a text that can be edited. */
-export function languageOf(shader: Shader): "glsl" | "hlsl" | undefined {
+export function languageOf(shader: Shader): "glsl" | "hlsl" | "slang" | undefined {
   const name = shader.target === "source" ? shader.source_language?.toLowerCase() : shader.target;
-  return !shader.is_editable ? undefined : name === "hlsl" ? name : "glsl";
+  return !shader.is_editable ? undefined : name === "hlsl" || name === "slang" ? name : "glsl";
 }
 
 export function appliedEdit(shader: Shader): { id: number; text: string } | undefined {
@@ -33,7 +34,7 @@ export function appliedEdit(shader: Shader): { id: number; text: string } | unde
 /** Replaces the shader, and any earlier edit of it. Text that does not compile changes nothing. */
 export async function apply(shader: Shader, source: string, everywhere: boolean): Promise<Diagnostics> {
   const [earlier, key, language] = [appliedEdit(shader), appliedKey(shader), languageOf(shader)];
-  const text = { source, language, stage: shader.stage };
+  const text = { source, language, stage: shader.stage, index: shader.index };
   const { is_valid: isValid, errors } = await ask("check_shader", { ...text, event_id: shader.event_id });
   if (!isValid) return errors;
   const added = await change("add_experiment", { kind: "shader", event_ids: [shader.event_id], everywhere, ...text });

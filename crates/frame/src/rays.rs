@@ -70,7 +70,7 @@ impl FrameModel {
             let object = self.objects.get(pipeline)?;
             let call = object.creation_call().decode(&arena).ok()?;
             let args = call.try_args::<args::CreateRayTracingPipelinesKHR>()?;
-            let info = args.list(|it| &it.create_infos).refs().nth(object.index as usize)?;
+            let info = args.list(|it| &it.create_infos).refs().nth(object.index)?;
             let wider = info.find::<vk::PipelineCreateFlags2CreateInfo>().map(|it| it.flags);
             Some(wider.unwrap_or(Flags::from_bits_truncate(info.flags.bits().into())))
         };

@@ -19,7 +19,7 @@ pub(super) enum Subject<'a> {
     /// A launch id or a global id, with the stage that has it.
     Id(Stage, [u32; 3]),
     Fragment(&'a Site, &'a Fragment),
-    Other(Stage, Selection),
+    Other(Stage, Box<Selection>),
 }
 
 pub(super) struct Logged {
@@ -44,9 +44,9 @@ fn record(step: &mut RunStep, subject: &Subject) -> Result<Logged> {
             let setup = PixelLogger::default().with_origins(setup, &choice)?;
             (setup, Stage::Fragment, choice.selection)
         }
-        Subject::Other(stage, selection) => {
-            step.check_vertex_logging(&selection)?;
-            (step.setup()?, stage, selection)
+        Subject::Other(stage, ref selection) => {
+            step.check_vertex_logging(selection)?;
+            (step.setup()?, stage, **selection)
         }
     };
     let mut logged = Logged {

@@ -140,7 +140,7 @@ impl ExplainRay {
                     vertex_index: Some(id.ok_or_else(restart)?),
                     ..vertex_selection(frame, action, self.y, sub_draw, self.view)?
                 };
-                Subject::Other(stage, selection)
+                Subject::Other(stage, Box::new(selection))
             }
             Stage::TessellationControl | Stage::TessellationEvaluation | Stage::Geometry => {
                 let selection = Selection {
@@ -148,7 +148,7 @@ impl ExplainRay {
                     invocation: Some(self.y),
                     ..Selection::default()
                 };
-                Subject::Other(stage, selection)
+                Subject::Other(stage, Box::new(selection))
             }
             _ => Subject::Id(stage, [self.x, self.y, self.z]),
         };

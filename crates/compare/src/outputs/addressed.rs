@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
 use vkreel_analysis::model::{EventUse, RangeUse, Usage, UsageScanner};
 use vkreel_analysis::{QueryError, Result};
 use vkreel_codec::ids::{BufferId, EventId};
@@ -12,8 +13,8 @@ use super::remote;
 use super::rows::Pair;
 use super::search::FrameSearch;
 use super::side_replay::Wanted;
-use crate::frame::{Frame, Part, Span};
-use crate::structure::{Aligned, DifferingPiece, cuts};
+use crate::frame::{Frame, LEVELS, Part, Span};
+use crate::structure::{Aligned, DifferingPiece, Row, cuts};
 
 impl FrameSearch<'_, '_> {
     /// Whether the frames end with a difference in any buffer that they may have written through an address, other
@@ -75,25 +76,46 @@ impl FrameSearch<'_, '_> {
     }
 }
 
+/// By side and buffer, the pairs that one instruction reaches alone. They stand for each other, whatever their names.
+fn paired_by_site(measured: [&EventUse; 2]) -> FxHashMap<(usize, BufferId), [BufferId; 2]> {
+    let [first, second] = measured.map(|used| {
+        let mut buffers = BTreeMap::<_, Option<BufferId>>::new();
+        for range in &used.ranges {
+            let only = buffers.entry((range.shader, range.site)).or_insert(Some(range.buffer));
+            *only = only.filter(|it| *it == range.buffer);
+        }
+        buffers
+    });
+    let pairs = first
+        .into_iter()
+        .filter_map(|(site, first)| Some([first?, (*second.get(&site)?)?]));
+    pairs
+        .flat_map(|pair| [0, 1].map(|side| ((side, pair[side]), pair)))
+        .collect()
+}
+
 /// In each pair of buffers, from the first to the last byte that either side reaches in this way.
 pub(super) fn reached_parts(
     aligned: &Aligned,
+    row: Row,
     measured: [&EventUse; 2],
     is_wanted: fn(&RangeUse) -> bool,
 ) -> Vec<Pair> {
+    let shaders = [0, 1].map(|side| row[side].map(|step| aligned.frames[side].steps[step].keys[LEVELS - 1]));
+    let by_site = (shaders[0] == shaders[1])
+        .then(|| paired_by_site(measured))
+        .unwrap_or_default();
     let mut hulls = BTreeMap::<[BufferId; 2], Range<u64>>::new();
     for (side, range) in [0, 1]
         .into_iter()
         .flat_map(|side| measured[side].ranges.iter().map(move |it| (side, it)))
     {
-        let Some(buffers) = aligned
-            .counterparts()
-            .pair_of(side, range.buffer)
-            .filter(|_| is_wanted(range))
-        else {
+        let counterparts = || Some(aligned.counterparts().pair_of(side, range.buffer)?.map(|it| it.cast()));
+        let buffers = by_site.get(&(side, range.buffer)).copied().or_else(counterparts);
+        let Some(buffers) = buffers.filter(|_| is_wanted(range)) else {
             continue;
         };
-        let hull = hulls.entry(buffers.map(|it| it.cast())).or_insert(range.bytes.clone());
+        let hull = hulls.entry(buffers).or_insert(range.bytes.clone());
         *hull = hull.start.min(range.bytes.start)..hull.end.max(range.bytes.end);
     }
     let parts = |(buffers, bytes): ([BufferId; 2], Range<u64>)| {

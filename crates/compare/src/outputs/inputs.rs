@@ -63,7 +63,7 @@ impl FrameSearch<'_, '_> {
             }
         }
         match measured {
-            Some(measured) => pairs.extend(reached_parts(aligned, measured, |it| it.mode.reads)),
+            Some(measured) => pairs.extend(reached_parts(aligned, aligned.rows[row], measured, |it| it.mode.reads)),
             None if frames[0].steps[first].reads_addresses => {
                 let sentence = "What its shaders read through addresses could not be measured, and was not compared.";
                 inputs.not_compared.push(sentence.to_owned());

@@ -91,7 +91,7 @@ fn written_through_addresses(aligned: &Aligned, row: Row) -> Vec<Pair> {
     }
     let nothing = EventUse::default();
     match [0, 1].map(|side| row[side].map_or(Some(&nothing), |step| aligned.use_of(side, step))) {
-        [Some(first), Some(second)] => reached_parts(aligned, [first, second], |it| it.mode.writes),
+        [Some(first), Some(second)] => reached_parts(aligned, row, [first, second], |it| it.mode.writes),
         _ => aligned
             .addressed_buffers()
             .into_iter()

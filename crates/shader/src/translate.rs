@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use rspirv::grammar::OperandQuantifier;
-use rspirv::spirv::{Decoration, Op, StorageClass};
+use rspirv::spirv::{BuiltIn, Decoration, Op, StorageClass};
 use spirv_cross2::compile::CompilableTarget;
 use spirv_cross2::compile::glsl::GlslVersion;
 use spirv_cross2::compile::hlsl::HlslShaderModel;
@@ -44,7 +44,12 @@ impl EntryPoint<'_> {
         Ok(self
             .compiler::<Glsl>(&self.module.without_names_of_types())?
             .compile(&options)?
-            .to_string())
+            .to_string()
+            // SPIRV-Cross has no name for this built-in.
+            .replace(
+                &format!("gl_BuiltIn_{}", BuiltIn::RayGeometryIndexKHR as u32),
+                "gl_GeometryIndexEXT",
+            ))
     }
 
     fn to_hlsl(&self, module: &Module) -> Result<String, SpirvCrossError> {

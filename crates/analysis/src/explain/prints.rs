@@ -75,15 +75,18 @@ pub struct ShaderPrint {
     pub primitive_id: Option<u32>,
 }
 
+/// A shader's number in the log, and how its messages are read.
+type NumberedLayout = (usize, PrintLayout);
+
 /// The shaders that print, each rewritten once.
 #[derive(Default)]
 struct Printers {
     /// By a shader's hash, stage and entry point.
     prints: FxHashMap<(u64, Stage, String), bool>,
     /// By the address of the log too.
-    rewrites: Rewrites<u64, (usize, PrintLayout)>,
+    rewrites: Rewrites<u64, NumberedLayout>,
     /// By the number of each.
-    numbered: Vec<(Arc<Shader>, Arc<(usize, PrintLayout)>)>,
+    numbered: Vec<(Arc<Shader>, Arc<NumberedLayout>)>,
 }
 
 impl Printers {

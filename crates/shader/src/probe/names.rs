@@ -74,19 +74,26 @@ impl<'a> Names<'a> {
             indices.splice(..0, chain.operands_from(1).iter().copied());
             root = chain.operand(0);
         }
+        // Slang indexes a pointer as if it were an array.
+        let mut element = None;
+        if let Some(chain) = module.defined_as(root, Op::PtrAccessChain) {
+            indices.splice(..0, chain.operands_from(2).iter().copied());
+            (root, element) = (chain.operand(0), Some(PathPart::Index(chain.operand(1))));
+        }
+        let is_indexed = element.is_some() || !indices.is_empty();
         let mut type_id = module.pointee_of(root);
         // The members of a block that has no instance name stand alone.
         let is_nameless_block =
-            self.of(root).is_none() && !indices.is_empty() && module.name((type_id, Some(0))).is_some();
+            self.of(root).is_none() && element.is_none() && is_indexed && module.name((type_id, Some(0))).is_some();
         let load = module.defined_as(root, Op::Load);
-        let mut parts = if let Some(load) = load.filter(|_| loads > 0 && !indices.is_empty() && self.of(root).is_none())
-        {
+        let mut parts = if let Some(load) = load.filter(|_| loads > 0 && is_indexed && self.of(root).is_none()) {
             self.path_within(load.operand(0), loads - 1)
         } else if is_nameless_block {
             Vec::new()
         } else {
             vec![PathPart::Text(self.variable(root))]
         };
+        parts.extend(element);
         for index in indices {
             let Some(container) = module.definition(type_id) else {
                 break;

@@ -91,6 +91,15 @@ fn assert_rewrites_are_valid(module: &Module) {
 }
 
 #[test]
+fn the_translation_of_a_hit_shader_can_be_edited() {
+    let source = "#version 460\n#extension GL_EXT_ray_tracing : require\n\
+                  layout(location = 0) rayPayloadInEXT int payload;\nvoid main() { payload = gl_GeometryIndexEXT; }";
+    let module = module_in_version((Stage::ClosestHit, source), 5);
+    let translation = entry(&module).translate(Language::Glsl).unwrap();
+    assert_eq!(entry(&module).why_not_editable(&translation, Language::Glsl), None);
+}
+
+#[test]
 fn rewrites_are_valid_in_both_memory_models_and_after_the_optimiser() {
     for (stage, declarations, code) in SHADERS {
         let [plain, newer] = ["", "#pragma use_vulkan_memory_model\n"]

@@ -14,6 +14,7 @@ use crate::model::{Action, Shader};
 use crate::{Inspector, QueryError, Result};
 
 /// The invocation that logs.
+#[expect(clippy::large_enum_variant, reason = "a query has only one")]
 pub(in crate::explain) enum LoggedInvocation<'a> {
     /// One that passes is logged in the draw as it is. Nothing stops any other.
     Fragment(&'a Site, &'a Fragment),

@@ -229,8 +229,9 @@ pub struct FindDraws {
 /// The draws that a search has found.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct DrawMatches {
-    #[serde(flatten)]
-    pub found: ActionMatches,
+    /// All that match, whatever the limit.
+    pub count: usize,
+    pub matches: Vec<ActionNode>,
     #[serde(flatten)]
     pub basis: UseBasis,
 }
@@ -266,7 +267,7 @@ impl Query for FindDraws {
             }
             found.extend(is_wanted.then_some(draw));
         }
-        let found = ActionMatches::new(model, &found, self.limit);
-        Ok(DrawMatches { found, basis })
+        let ActionMatches { count, matches } = ActionMatches::new(model, &found, self.limit);
+        Ok(DrawMatches { count, matches, basis })
     }
 }

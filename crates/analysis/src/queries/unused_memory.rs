@@ -39,6 +39,14 @@ pub struct UnusedMemory {
     pub notes: Vec<String>,
 }
 
+impl std::ops::Deref for UnusedMemory {
+    type Target = MemoryObjects;
+
+    fn deref(&self) -> &MemoryObjects {
+        &self.unused
+    }
+}
+
 /// What some frames do with the resources that shaders may reach.
 #[derive(Default)]
 struct Survey {

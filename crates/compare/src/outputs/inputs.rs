@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use vkreel_analysis::Result;
 
-use super::addressed::reached_parts;
 use super::contents;
+use super::reached::reached_parts;
 use super::rows::Pair;
 use super::search::FrameSearch;
 use crate::Tolerance;

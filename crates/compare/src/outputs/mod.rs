@@ -7,6 +7,7 @@ mod addressed;
 mod contents;
 mod describe;
 mod inputs;
+mod reached;
 mod remote;
 mod rows;
 mod search;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use vkreel_analysis::model::EventUse;
 
-use super::addressed::reached_parts;
+use super::reached::reached_parts;
 use crate::Tolerance;
 use crate::frame::{Outputs, Part};
 use crate::structure::{Aligned, Row};

@@ -5,15 +5,14 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use vkreel_analysis::Result;
 use vkreel_analysis::model::ActionFlag;
-use vkreel_codec::ids::EventId;
+use vkreel_codec::ids::{EventId, StructureId};
 
 use super::contents;
 use super::remote::{self, Remote, Stop};
 use super::rows::{Pair, Rows};
 use super::side_replay::Contents;
-use super::structures::StructureCache;
 use crate::frame::Part;
-use crate::structure::Aligned;
+use crate::structure::{Aligned, Finding};
 use crate::{Comparison, Progress, Tolerance};
 
 pub(crate) struct Search {
@@ -28,7 +27,8 @@ pub(crate) struct Search {
     inherited: FxHashMap<Pair, [Contents; 2]>,
     /// The hashes with which buffers that have addresses last ended a frame differently.
     pub(super) examined: FxHashMap<Pair, [u64; 2]>,
-    pub(super) structures: StructureCache,
+    /// What differs between two acceleration structures with these hashes.
+    pub(super) structures: FxHashMap<([StructureId; 2], [u64; 2]), Option<Finding>>,
     pub(super) fruitless: u32,
     pub(super) has_followed_a_cause: bool,
 }

@@ -25,9 +25,6 @@ pub(crate) struct StructureFindings {
     pub not_compared: Vec<(usize, String)>,
 }
 
-/// By the pair and its two hashes.
-pub(super) type StructureCache = FxHashMap<(Pair, [u64; 2]), Option<Finding>>;
-
 impl FrameSearch<'_, '_> {
     /// Rows after the frame's last build are compared at its end, which costs no further replay.
     pub(super) fn compare_structures(&mut self) -> Result<StructureFindings> {

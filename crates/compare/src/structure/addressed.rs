@@ -13,9 +13,10 @@ use vkreel_codec::ids::BufferId;
 use vkreel_shader::AddressSite;
 use vkreel_state::{ByteRanges, Details};
 
+use super::aligned::Aligned;
+use super::bytes;
 use super::counterparts::name_address;
 use super::findings::{Finding, Leaf, MAX_VALUES};
-use super::{Aligned, bytes};
 use crate::Kind;
 use crate::frame::{Cursor, Frame, Span, hash_of};
 

@@ -6,9 +6,11 @@ use serde_json::{Value, json};
 use vkreel_codec::ids::Id;
 use vkreel_pixels::Texels;
 
+use super::align::Row;
+use super::aligned::Aligned;
+use super::bytes;
 use super::counterparts::name_address;
 use super::findings::Finding;
-use super::{Aligned, Row, bytes};
 use crate::frame::{Cursor, Part, Slice, SliceContents, Slot, Source, StepInputs, hash_of, settings};
 use crate::{Kind, Tolerance, compare_pictures};
 

@@ -137,3 +137,22 @@ fn the_captures_own_gpu_translates_where_it_does_not_give_the_same_addresses() {
     let data = |file| sandbox.json(&format!("inspect {file} get-buffer-data --resource-id odd"));
     assert_eq!(data("edited.reel"), data(REEL));
 }
+
+#[test]
+fn generated_commands_travel_unless_they_hold_addresses() {
+    if let Some(sandbox) = moved("generated-draws --prepare true") {
+        sandbox.verify(REEL);
+    }
+    if let Some(sandbox) = moved("generated-counts") {
+        let replay = sandbox.vkreel("replay test.reel");
+        replay.exits(3).says("which its generated commands hold");
+    }
+}
+
+#[test]
+fn a_heap_stays_on_its_gpu() {
+    if let Some(sandbox) = moved("descriptor-heap") {
+        let replay = sandbox.vkreel("replay test.reel");
+        replay.exits(3).says("--hide-extension VK_EXT_descriptor_heap");
+    }
+}

@@ -93,14 +93,21 @@ fn a_drivers_shader_binary_is_refused_and_the_layers_keeps_its_spirv() {
 
 #[test]
 fn a_hidden_extension_that_is_enabled_anyway_is_named() {
-    const EXTENSION: &str = "VK_KHR_copy_memory_indirect";
     let sandbox = Sandbox::new();
-    let program = format!("assumed-extension --extension {EXTENSION}");
+    let extension = match sandbox
+        .vkreel("doctor --extensions")
+        .stdout
+        .contains("VK_NV_copy_memory_indirect")
+    {
+        true => "VK_NV_copy_memory_indirect",
+        false => "VK_KHR_copy_memory_indirect",
+    };
+    let program = format!("assumed-extension --extension {extension}");
     let Some(native) = sandbox.native(&program).unless_unsupported() else {
         return;
     };
-    assert_eq!(sandbox.capture("", &program).says(EXTENSION).stdout, native.stdout);
-    sandbox.vkreel(&format!("replay {REEL}")).exits(3).says(EXTENSION);
+    assert_eq!(sandbox.capture("", &program).says(extension).stdout, native.stdout);
+    sandbox.vkreel(&format!("replay {REEL}")).exits(3).says(extension);
 }
 
 #[test]

@@ -53,6 +53,7 @@ impl Inspector {
         for event in model.events() {
             let is_bound = |uses: Vec<(Usage, _)>| uses.iter().any(|(usage, _)| usage.is_by_shader());
             if model.any_reach(event, leads_there)?
+                || !model.blind_spots(event).is_empty()
                 || (model.any_reach(event, |it| !it.arrays.is_empty())?
                     && is_bound(usages_of(&mut scanner, event, resource)?))
             {

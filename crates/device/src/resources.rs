@@ -24,6 +24,35 @@ impl OwnedBuffer {
         Self::in_memory(gpu, size, usage, Memory::empty(), Memory::DEVICE_LOCAL, None)
     }
 
+    /// A buffer with an address, in which the driver prepares generated commands.
+    ///
+    /// # Safety
+    /// The device has `VK_EXT_device_generated_commands`, and has said that it needs this.
+    pub unsafe fn for_preprocessing(gpu: &Gpu, needs: vk::MemoryRequirements) -> Result<Self, DeviceError> {
+        let usage = vk::BufferUsageFlags2::PREPROCESS_BUFFER_EXT | vk::BufferUsageFlags2::SHADER_DEVICE_ADDRESS;
+        let mut usage = vk::BufferUsageFlags2CreateInfo::builder().usage(usage);
+        let mut with_address = vk::MemoryAllocateFlagsInfo::builder().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
+        // SAFETY: The infos are complete, and dropping the buffer frees whatever has been made so far.
+        unsafe {
+            let mut buffer = Self {
+                gpu: gpu.clone(),
+                handle: gpu.create_buffer(
+                    &vk::BufferCreateInfo::builder().size(needs.size).push_next(&mut usage),
+                    None,
+                )?,
+                memory: vk::DeviceMemory::null(),
+                size: needs.size,
+                pages: None,
+            };
+            let mut requirements = gpu.get_buffer_memory_requirements(buffer.handle);
+            requirements.memory_type_bits &= needs.memory_type_bits;
+            let allocation = allocation(gpu, requirements, Memory::empty(), Memory::DEVICE_LOCAL)?;
+            buffer.memory = gpu.allocate_memory(&allocation.push_next(&mut with_address), None)?;
+            gpu.bind_buffer_memory(buffer.handle, buffer.memory, 0)?;
+            Ok(buffer)
+        }
+    }
+
     /// A buffer that fills pages of the host's.
     ///
     /// # Safety

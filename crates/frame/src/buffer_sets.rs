@@ -1,6 +1,7 @@
 //! The sets whose descriptors lie in the program's memory, from the bytes there and the calls in which the driver gave
 //! those bytes.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use rustc_hash::FxHashMap;
@@ -53,6 +54,14 @@ pub(crate) struct BufferSet {
     source: SetSource,
     finder: Finder,
     contents: OnceLock<Option<DescriptorSet>>,
+}
+
+/// The sets of one bind point that lie in memory.
+#[derive(Clone, Default)]
+pub(crate) struct MemorySets {
+    pub sets: BTreeMap<u32, Arc<BufferSet>>,
+    /// Why the descriptors of some resources are not known, as sentences.
+    pub gaps: Vec<String>,
 }
 
 /// Tells what bytes in memory stand for.

@@ -12,7 +12,7 @@ use vkreel_state::{Descriptor, DescriptorHome};
 use vulkanalia::vk::DescriptorType;
 
 use crate::bound::{BindPoint, BoundHeap, BoundSet};
-use crate::buffer_sets::{BufferSet, MappedBinding, Placement, Run};
+use crate::buffer_sets::{MappedBinding, MemorySets, Placement, Run};
 use crate::heap_mappings::{HeapOffset, Mapping, Mappings, Source, kind_of};
 use crate::objects::BufferPlace;
 use crate::shaders::Shader;
@@ -29,14 +29,6 @@ const MAX_REPEATS: u32 = 1 << 16;
 pub enum HeapKind {
     Resource,
     Sampler,
-}
-
-/// The sets of one bind point that lie in memory.
-#[derive(Clone, Default)]
-pub(crate) struct MemorySets {
-    pub sets: BTreeMap<u32, Arc<BufferSet>>,
-    /// Why the descriptors of some resources are not known, as sentences.
-    pub gaps: Vec<String>,
 }
 
 impl EventState<'_> {

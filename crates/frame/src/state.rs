@@ -10,10 +10,10 @@ use vkreel_shader::Stage;
 use vulkanalia::vk;
 
 use crate::bound::{BindPoint, Bound, BoundBuffer, BoundSet, Condition, Context, SetSlot};
+use crate::buffer_sets::MemorySets;
 use crate::error::{QueryError, Result};
 use crate::event::Event;
 use crate::fixed::{FixedState, VertexBinding};
-use crate::heaps::MemorySets;
 use crate::lock::lock;
 use crate::model::FrameModel;
 use crate::pipelines::Pipeline;

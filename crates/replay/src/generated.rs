@@ -4,8 +4,9 @@
 //! replay records one command buffer at a time, so it lets the driver prepare them when they run.
 
 use vkreel_codec::ids::{DeviceId, ExecutionSetId};
-use vkreel_codec::{Arena, Call, chain, target_mut};
+use vkreel_codec::{Arena, Call, target_mut};
 use vkreel_commands::CommandsLayout;
+use vkreel_device::OwnedBuffer;
 use vkreel_schema::args;
 use vkreel_state::{ExecutionSet, Tracker};
 use vulkanalia::vk;
@@ -32,40 +33,69 @@ impl Device {
         Ok(())
     }
 
-    /// For a call that runs generated commands, with this device's handles.
-    pub fn prepare_generated(&self, call: Call) -> Result<()> {
-        let mut needs = vk::MemoryRequirements2::default();
-        let arena = Arena::new();
-        // SAFETY: The call is decoded, and the query has its objects and writes into a local.
-        let info = unsafe {
+    /// # Safety
+    /// The call runs generated commands. It has this device's handles and the capture's addresses, and is otherwise
+    /// valid in its command buffer.
+    pub unsafe fn record_generated(&self, call: Call) -> Result<()> {
+        // SAFETY: The caller vouches for the call, and the driver gets as much room as it asks for.
+        unsafe {
             let execute = call.args_mut::<args::CmdExecuteGeneratedCommandsEXT>();
             execute.is_preprocessed = vk::FALSE;
-            let info = *required(target_mut(&mut execute.generated_commands_info))?;
-            let query = vk::GeneratedCommandsMemoryRequirementsInfoEXT {
-                next: chain::copy(info.next, &arena),
-                indirect_execution_set: info.indirect_execution_set,
-                indirect_commands_layout: info.indirect_commands_layout,
-                max_sequence_count: info.max_sequence_count,
-                max_draw_count: info.max_draw_count,
-                ..Default::default()
-            };
-            let device = vk::DeviceV1_0::handle(&*self.gpu);
+            let info = &raw mut *required(target_mut(&mut execute.generated_commands_info))?;
+            if (*info).shader_stages.contains(vk::ShaderStageFlags::RAYGEN_KHR) && self.binding_tables.are_swapped() {
+                return Err(self.lacks("the program's shader group handles, which generated ray launches need"));
+            }
+            let room = self.preprocess_room(&*info)?;
+            (*info).preprocess_address = 0;
+            self.translate_addresses(call)?;
+            ((*info).preprocess_address, (*info).preprocess_size) = room;
+            self.invoke(call).map(drop)
+        }
+    }
+
+    /// The address and the size of the memory in which the driver prepares some commands. On another GPU, each place
+    /// of the program's has a buffer of its own, so that the program's barriers serve for it.
+    ///
+    /// # Safety
+    /// The info has this device's handles.
+    unsafe fn preprocess_room(&self, info: &vk::GeneratedCommandsInfoEXT) -> Result<(u64, u64)> {
+        let query = vk::GeneratedCommandsMemoryRequirementsInfoEXT {
+            next: info.next,
+            indirect_execution_set: info.indirect_execution_set,
+            indirect_commands_layout: info.indirect_commands_layout,
+            max_sequence_count: info.max_sequence_count,
+            max_draw_count: info.max_draw_count,
+            ..Default::default()
+        };
+        let (device, mut needs) = (vk::DeviceV1_0::handle(&*self.gpu), vk::MemoryRequirements2::default());
+        // SAFETY: The two structs take the same chain, and the query writes into a local.
+        unsafe {
             self.call(args::GetGeneratedCommandsMemoryRequirementsEXT::new(
                 device, &query, &mut needs,
-            ))?;
-            info
+            ))?
         };
-        let needed = needs.memory_requirements.size;
-        if needed > info.preprocess_size {
-            let given = info.preprocess_size;
-            return Err(self.lacks(format!(
-                "room to prepare generated commands: it needs {needed} bytes, and the program gave its own driver {given}"
-            )));
+        let (needs, given) = (needs.memory_requirements, info.preprocess_size);
+        match &self.addresses {
+            None if needs.size <= given => Ok((info.preprocess_address, given)),
+            Some(_) if needs.size == 0 => Ok((0, 0)),
+            Some(addresses) if given > 0 => {
+                let mut all = addresses.preprocess_buffers.borrow_mut();
+                let buffers = all.entry(info.preprocess_address).or_default();
+                let size = needs.size.saturating_add(needs.alignment);
+                if buffers.last().is_none_or(|last| last.size() < size) {
+                    // SAFETY: The driver has just asked for this.
+                    buffers.push(unsafe {
+                        OwnedBuffer::for_preprocessing(&self.gpu, vk::MemoryRequirements { size, ..needs })?
+                    });
+                }
+                let start = self.buffer_address(required(buffers.last())?.handle())?;
+                Ok((start.next_multiple_of(needs.alignment.max(1)), needs.size))
+            }
+            _ => Err(self.lacks(format!(
+                "room to prepare generated commands: it needs {} bytes, and the program gave its own driver {given}",
+                needs.size
+            ))),
         }
-        if info.shader_stages.contains(vk::ShaderStageFlags::RAYGEN_KHR) && self.binding_tables.are_swapped() {
-            return Err(self.lacks("the program's shader group handles, which generated ray launches need"));
-        }
-        Ok(())
     }
 
     /// Gives an execution set the slots that it has in `state`.
@@ -76,7 +106,8 @@ impl Device {
         set: &ExecutionSet,
         state: &Tracker,
     ) -> Result<()> {
-        let is_usable = |object| state.is_alive(object) && self.handles.entry(object).is_some();
+        let is_usable =
+            |object| state.is_alive(object) && [object, id.into()].iter().all(|it| self.handles.entry(*it).is_some());
         for (command, args) in set.updates(device, id, is_usable) {
             self.pass_on(&Decoded::new(command.into(), &args, &Arena::new())?)?;
         }

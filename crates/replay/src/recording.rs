@@ -149,9 +149,6 @@ impl Device {
                 self.check_writes(call)?;
             }
             change(call, &open.arena)?;
-            if class(command) == Class::ExecuteGenerated {
-                self.prepare_generated(call)?;
-            }
             // SAFETY: The arguments are the program's, with this device's handles.
             unsafe {
                 match newest(command) {
@@ -164,6 +161,7 @@ impl Device {
                             .forget(pool, query_range(reset.first_query, reset.query_count));
                         self.invoke(call).map(drop)
                     }
+                    Command::CmdExecuteGeneratedCommandsEXT => self.record_generated(call),
                     Command::CmdCopyQueryPoolResults => self.copy_queries(pool, *call.args()),
                     Command::CmdSetEvent2 => split_barriers::set_event(*call.args(), |set| self.call(set)),
                     Command::CmdWaitEvents2 => {

@@ -4,6 +4,8 @@ mod contents;
 mod errors;
 mod explain;
 mod extensions;
+mod generated;
+mod heaps;
 mod measured;
 mod pointers;
 mod state;

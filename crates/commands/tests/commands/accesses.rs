@@ -287,6 +287,16 @@ fn rays() -> Vec<Case> {
             ],
         ),
         (
+            "CmdExecuteGeneratedCommandsEXT CmdPreprocessGeneratedCommandsEXT",
+            json!({"pGeneratedCommandsInfo": {"indirectAddress": 500, "indirectAddressSize": 64,
+                "sequenceCountAddress": 600, "preprocessAddress": 1000, "preprocessSize": 256}}),
+            &[
+                "Read IndirectRead ~address 500..564",
+                "Read IndirectCountRead address 600..604",
+                "Write ScratchWrite ~address 1000..1256 from Driver",
+            ],
+        ),
+        (
             "CmdTraceRaysIndirect2KHR",
             json!({"indirectDeviceAddress": 500}),
             &[
@@ -538,6 +548,7 @@ fn launches_have_the_layout_of_indirect_commands() {
                 arguments["height"] = 5.into();
                 Launch::Groups([0, 5, 0])
             }
+            "vkCmdExecuteGeneratedCommandsEXT" => Launch::Indirect,
             _ if runs_shaders && !is_vendors => Launch::Indirect,
             _ => Launch::None,
         };

@@ -59,7 +59,8 @@ fn classes_agree_with_names() {
         assert_eq!(class == Class::Dispatch, starts(&["CmdDispatch"]), "{name}");
         assert_eq!(class == Class::TraceRays, starts(&["CmdTrace"]), "{name}");
         assert_eq!(class == Class::Copy, starts(&["CmdCopy", "CmdUpdateBuffer"]), "{name}");
-        assert_eq!(class == Class::Create, starts(&["Create", "Register"]), "{name}");
+        let creates = starts(&["Create", "RegisterDevice", "RegisterDisplay"]);
+        assert_eq!(class == Class::Create, creates, "{name}");
         assert_eq!(class == Class::Allocate, starts(&["Allocate"]), "{name}");
         assert_eq!(class == Class::Destroy, starts(&["Destroy", "Free"]), "{name}");
         assert!(

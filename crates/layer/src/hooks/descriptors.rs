@@ -85,8 +85,10 @@ pub fn write_for_heap(call: &mut Call, device: &Device) {
 unsafe fn single_type(info: &vk::ResourceDescriptorInfoEXT) -> Option<DescriptorType> {
     // SAFETY: The type tells which member of the union is live.
     unsafe {
-        let image = (info.type_ == DescriptorType::SAMPLED_IMAGE).then(|| info.data.image.as_ref());
-        let view = image.flatten().and_then(|it| it.view.as_ref());
+        let view = match info.type_ {
+            DescriptorType::SAMPLED_IMAGE => info.data.image.as_ref().and_then(|it| it.view.as_ref()),
+            _ => None,
+        };
         let conversion = view.and_then(|it| chain::find::<vk::SamplerYcbcrConversionInfo>(it.next));
         conversion.is_none().then_some(info.type_)
     }

@@ -1,7 +1,10 @@
 //! What a device keeps in order to translate addresses.
 
-use rustc_hash::FxHashSet;
+use std::cell::RefCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_codec::ids::{BufferId, CommandBufferId};
+use vkreel_device::OwnedBuffer;
 use vkreel_shader::AddressTable;
 
 use super::rooms::Rooms;
@@ -16,6 +19,9 @@ pub(crate) struct Addresses {
     pub untold: FxHashSet<BufferId>,
     pub rooms: Rooms,
     pub workspace: Workspace,
+    /// By the address at which the program has generated commands prepared: the buffers that this driver does it in.
+    /// Those that have become too small stay, for the commands that have been recorded with them.
+    pub preprocess_buffers: RefCell<FxHashMap<u64, Vec<OwnedBuffer>>>,
     /// The size of the largest buffer so far that can hold binding tables.
     pub largest_binding_table: u64,
     /// The command buffers that have been recorded since a structure last moved or a group handle was learnt. Any
@@ -31,6 +37,7 @@ impl Addresses {
             untold: FxHashSet::default(),
             rooms: Rooms::default(),
             workspace: Workspace::default(),
+            preprocess_buffers: RefCell::default(),
             largest_binding_table: 0,
             current_recordings: None,
         }

@@ -42,9 +42,7 @@ impl Device {
                     self.put_back_event(object.id.cast(), event, start)?;
                 }
                 Details::ExecutionSet(set) if now.execution_set(object.id) != Some(set) => {
-                    if self.handles.entry(object.id).is_some() {
-                        self.rewrite_execution_set(id, object.id.cast(), set, start)?;
-                    }
+                    self.rewrite_execution_set(id, object.id.cast(), set, start)?;
                 }
                 Details::QueryPool(pool) if now.query_pool(object.id).is_none_or(|now| !now.runs().eq(pool.runs())) => {
                     let Ok(handle) = self.handles.get(object.id) else {

@@ -1,14 +1,19 @@
-//! Programs that keep their descriptors in heaps, or copy them to a descriptor buffer.
+//! Programs that keep their descriptors in heaps.
 
 use std::ptr::null;
 
-use vulkanalia::vk::{ExtDescriptorBufferExtensionDeviceCommands, ExtDescriptorHeapExtensionDeviceCommands};
+use vulkanalia::vk::ExtDescriptorHeapExtensionDeviceCommands;
 
 use super::support::*;
 
 /// Where the pushed data has an index or an address, after a rectangle.
 const PUSHED_PLACE: u32 = 40;
 const SLOTS: u64 = 4;
+const STORAGE: BufferUsage = BufferUsage::STORAGE_BUFFER.union(BufferUsage::SHADER_DEVICE_ADDRESS);
+const INDEXING_SHADER: Shader = Shader {
+    path: "indexed_heap.comp",
+    spirv: include_bytes!("../../assembly/indexed_heap.comp.spv"),
+};
 
 /// A heap with a few slots, and after them the driver's own range.
 struct Heap {
@@ -72,20 +77,74 @@ unsafe fn push_data<T: bytemuck::Pod>(commands: Commands<'_>, offset: u32, value
     );
 }
 
+fn heap_needs() -> Needs {
+    Needs::default()
+        .device_addresses()
+        .extension(vk::KHR_MAINTENANCE5_EXTENSION)
+        .features(vk::PhysicalDeviceMaintenance5Features::builder().maintenance5(true))
+        .extension(vk::EXT_DESCRIPTOR_HEAP_EXTENSION)
+        .features(vk::PhysicalDeviceDescriptorHeapFeaturesEXT::builder().descriptor_heap(true))
+}
+
+/// A new storage buffer, whose descriptor goes to this place.
+unsafe fn described_buffer(gpu: &Gpu, name: &str, place: vk::HostAddressRangeEXT) -> Result<Buffer> {
+    let buffer = gpu.buffer(name, BYTES, STORAGE, Memory::Host)?;
+    let address_range = &vk::DeviceAddressRangeEXT {
+        address: gpu.address(&buffer),
+        size: BYTES,
+    };
+    let info = vk::ResourceDescriptorInfoEXT::builder().type_(DescriptorType::STORAGE_BUFFER);
+    gpu.write_resource_descriptors_ext(&[info.data(vk::ResourceDescriptorDataEXT { address_range })], &[place])?;
+    Ok(buffer)
+}
+
+/// Transforms a buffer with a shader that indexes the heap itself.
+pub unsafe fn descriptor_heap_indexed(args: &Args) -> Result<()> {
+    let untyped = vk::PhysicalDeviceShaderUntypedPointersFeaturesKHR::builder().shader_untyped_pointers(true);
+    let gpu = Gpu::with(
+        heap_needs()
+            .extension(vk::KHR_SHADER_UNTYPED_POINTERS_EXTENSION)
+            .features(untyped),
+    )?;
+    let limits: vk::PhysicalDeviceDescriptorHeapPropertiesEXT = gpu.properties();
+    let slot = limits.buffer_descriptor_size;
+    let heap = Heap::new(
+        &gpu,
+        "resources",
+        [
+            slot,
+            limits.resource_heap_alignment,
+            limits.min_resource_heap_reserved_range,
+        ],
+        Memory::Host,
+    )?;
+    let input = described_buffer(&gpu, "input", slot_of(&heap.buffer, 0, slot))?;
+    let output = described_buffer(&gpu, "output", slot_of(&heap.buffer, 3, slot))?;
+    let flags = *vk::PipelineCreateFlags2CreateInfo::builder().flags(vk::PipelineCreateFlags2::DESCRIPTOR_HEAP_EXT);
+    let pipeline = gpu.compute_with("transform", INDEXING_SHADER, gpu.set_layout(&[])?, |info| {
+        (info.next, info.layout) = ((&raw const flags).cast(), vk::PipelineLayout::null());
+    })?;
+    for frame in args.frames()? {
+        gpu.write(&input, 0, &pattern_words(frame))?;
+        gpu.frame(|commands| {
+            gpu.cmd_bind_resource_heap_ext(commands.handle, &heap.info);
+            commands.bind(&pipeline, &[]);
+            commands.dispatch([WORDS / 64, 1, 1]);
+        })?;
+        check_all("output", &gpu.read(&output)?, |index| {
+            transformed(pattern(frame, index))
+        })?;
+    }
+    Ok(())
+}
+
 /// A dispatch transforms a buffer whose address is pushed into one whose descriptor is in slot 3. Two draws then push
 /// the index of their texture: slot 1 is green, and slot 2 is red in even frames and blue in odd ones.
 ///
 /// With `--staged true` the resource heap is in device memory, and each frame copies the descriptors there.
 pub unsafe fn descriptor_heap(args: &Args) -> Result<()> {
     use vk::DescriptorMappingSourceEXT as Source;
-    let gpu = Gpu::with(
-        Needs::default()
-            .device_addresses()
-            .extension(vk::KHR_MAINTENANCE5_EXTENSION)
-            .features(vk::PhysicalDeviceMaintenance5Features::builder().maintenance5(true))
-            .extension(vk::EXT_DESCRIPTOR_HEAP_EXTENSION)
-            .features(vk::PhysicalDeviceDescriptorHeapFeaturesEXT::builder().descriptor_heap(true)),
-    )?;
+    let gpu = Gpu::with(heap_needs())?;
     let canvas = Canvas::new(&gpu)?;
     let limits: vk::PhysicalDeviceDescriptorHeapPropertiesEXT = gpu.properties();
     let slot = limits.image_descriptor_size.max(limits.buffer_descriptor_size);
@@ -164,18 +223,8 @@ pub unsafe fn descriptor_heap(args: &Args) -> Result<()> {
 
     let filters = [vk::Filter::LINEAR, vk::Filter::NEAREST].map(|it| vk::SamplerCreateInfo::builder().mag_filter(it));
     gpu.write_sampler_descriptors_ext(&filters, &[0, 1].map(|at| slot_of(&samplers.buffer, at, sampler_slot)))?;
-    let usage = BufferUsage::STORAGE_BUFFER | BufferUsage::SHADER_DEVICE_ADDRESS;
-    let input = gpu.buffer("input", BYTES, usage, Memory::Host)?;
-    let output = gpu.buffer("output", BYTES, usage, Memory::Host)?;
-    let address_range = &vk::DeviceAddressRangeEXT {
-        address: gpu.address(&output),
-        size: BYTES,
-    };
-    let info = vk::ResourceDescriptorInfoEXT::builder().type_(DescriptorType::STORAGE_BUFFER);
-    gpu.write_resource_descriptors_ext(
-        &[info.data(vk::ResourceDescriptorDataEXT { address_range })],
-        &[slot_of(written, 3, slot)],
-    )?;
+    let input = gpu.buffer("input", BYTES, STORAGE, Memory::Host)?;
+    let output = described_buffer(&gpu, "output", slot_of(written, 3, slot))?;
     let write_texture = |index, texture: &Image| {
         let view = vk::ImageViewCreateInfo::builder()
             .image(texture.handle)
@@ -222,97 +271,6 @@ pub unsafe fn descriptor_heap(args: &Args) -> Result<()> {
         })?;
         check_all("output", &gpu.read(&output)?, |index| {
             transformed(pattern(frame, index))
-        })?;
-    }
-    Ok(())
-}
-
-/// Transforms `input` into `middle`, and that into `output`, through one array of mutable descriptors in device memory.
-/// Before each dispatch it copies two descriptors there.
-#[expect(deprecated, reason = "engines in use today bind this way")]
-pub unsafe fn descriptor_buffer_copied(args: &Args) -> Result<()> {
-    let gpu = Gpu::with(
-        Needs::default()
-            .device_addresses()
-            .extension(vk::EXT_DESCRIPTOR_BUFFER_EXTENSION)
-            .features(vk::PhysicalDeviceDescriptorBufferFeaturesEXT::builder().descriptor_buffer(true))
-            .extension(vk::EXT_MUTABLE_DESCRIPTOR_TYPE_EXTENSION)
-            .features(vk::PhysicalDeviceMutableDescriptorTypeFeaturesEXT::builder().mutable_descriptor_type(true)),
-    )?;
-    let sizes: vk::PhysicalDeviceDescriptorBufferPropertiesEXT = gpu.properties();
-    let slot = sizes
-        .storage_buffer_descriptor_size
-        .max(sizes.sampled_image_descriptor_size) as u64;
-    let lists = [vk::MutableDescriptorTypeListEXT::builder()
-        .descriptor_types(&[DescriptorType::STORAGE_BUFFER, DescriptorType::SAMPLED_IMAGE])];
-    let mut mutable = vk::MutableDescriptorTypeCreateInfoEXT::builder().mutable_descriptor_type_lists(&lists);
-    let bindings = [Gpu::binding(0, DescriptorType::MUTABLE_EXT, 3)];
-    let info = vk::DescriptorSetLayoutCreateInfo::builder()
-        .flags(vk::DescriptorSetLayoutCreateFlags::DESCRIPTOR_BUFFER_EXT)
-        .bindings(&bindings)
-        .push_next(&mut mutable);
-    let layout = gpu.own(gpu.create_descriptor_set_layout(&info, None)?);
-    let flags = vk::PipelineCreateFlags::DESCRIPTOR_BUFFER_EXT;
-    let pipeline = gpu.compute_with("transform", shader!("programs/transform_array.comp"), layout, |info| {
-        info.flags = flags
-    })?;
-    let usage =
-        BufferUsage::RESOURCE_DESCRIPTOR_BUFFER_EXT | BufferUsage::SHADER_DEVICE_ADDRESS | BufferUsage::TRANSFER_DST;
-    let descriptors = gpu.buffer(
-        "descriptors",
-        gpu.get_descriptor_set_layout_size_ext(layout),
-        usage,
-        Memory::Device,
-    )?;
-    let bound = vk::DescriptorBufferBindingInfoEXT::builder()
-        .address(gpu.address(&descriptors))
-        .usage(usage);
-    let start = gpu.get_descriptor_set_layout_binding_offset_ext(layout, 0);
-    let staging = gpu.buffer("staging", 3 * slot, BufferUsage::TRANSFER_SRC, Memory::Host)?;
-    let mut buffers = Vec::new();
-    for (index, name) in (0..).zip(["input", "middle", "output"]) {
-        let buffer = gpu.buffer(
-            name,
-            BYTES,
-            BufferUsage::STORAGE_BUFFER | BufferUsage::SHADER_DEVICE_ADDRESS,
-            Memory::Host,
-        )?;
-        let storage_buffer = &*vk::DescriptorAddressInfoEXT::builder()
-            .address(gpu.address(&buffer))
-            .range(BYTES);
-        let info = vk::DescriptorGetInfoEXT::builder().type_(DescriptorType::STORAGE_BUFFER);
-        let mut descriptor = vec![0; sizes.storage_buffer_descriptor_size];
-        gpu.get_descriptor_ext(&info.data(vk::DescriptorDataEXT { storage_buffer }), &mut descriptor);
-        gpu.write(&staging, (index * slot) as usize, &descriptor)?;
-        buffers.push(buffer);
-    }
-    for frame in args.frames()? {
-        gpu.write(&buffers[0], 0, &pattern_words(frame))?;
-        gpu.frame(|commands| {
-            commands.bind(&pipeline, &[]);
-            gpu.cmd_bind_descriptor_buffers_ext(commands.handle, &[bound]);
-            gpu.cmd_set_descriptor_buffer_offsets_ext(
-                commands.handle,
-                pipeline.bind_point,
-                pipeline.layout,
-                0,
-                &[0],
-                &[0],
-            );
-            for first in 0..2 {
-                let region = vk::BufferCopy {
-                    src_offset: first * slot,
-                    dst_offset: start + slot,
-                    size: 2 * slot,
-                };
-                gpu.cmd_copy_buffer(commands.handle, staging.handle, descriptors.handle, &[region]);
-                commands.barrier();
-                commands.dispatch([WORDS / 64, 1, 1]);
-                commands.barrier();
-            }
-        })?;
-        check_all("output", &gpu.read(&buffers[2])?, |index| {
-            transformed(transformed(pattern(frame, index)))
         })?;
     }
     Ok(())

@@ -31,6 +31,7 @@ impl FragmentChoice {
     ) -> Result<Chosen> {
         let model = frame.model()?;
         let is_draw = model.action_at(event).is_some_and(Action::is_draw);
+        model.refuse_generated(event, "debug the fragments of")?;
         let subpass = model.subpass_at(event).filter(|subpass| subpass.colors.is_empty());
         let depth = subpass
             .and_then(Subpass::depth_or_stencil)
@@ -133,8 +134,15 @@ impl FragmentChoice {
                 },
                 self.pixel,
             )?;
-            let outcomes = location.history_among(frame, is_examined, notes)?.into_iter();
-            Ok(outcomes.filter_map(|it| Some((it.site?, it.fragments))).collect())
+            let outcomes = location.history_among(frame, is_examined, notes)?;
+            let passes = |fragments: &[Fragment]| fragments.iter().any(|it| it.failure.is_none());
+            if let Some(last) = outcomes.iter().rfind(|it| passes(&it.fragments)) {
+                model.refuse_generated(&last.touch.event, "debug the fragments of")?;
+            }
+            Ok(outcomes
+                .into_iter()
+                .filter_map(|it| Some((it.site?, it.fragments)))
+                .collect())
         })
     }
 

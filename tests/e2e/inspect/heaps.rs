@@ -1,0 +1,93 @@
+//! Descriptors in heaps, and those that are copied. Debian 12's lavapipe lacks both.
+
+use super::*;
+
+/// The bindings at each draw or dispatch of frame 2, in the whole capture and in that frame alone.
+fn bindings_whole_and_trimmed<const COUNT: usize>(frame: &Inspected) -> [[Value; COUNT]; 2] {
+    let (sandbox, work) = (&frame.sandbox, frame.work::<COUNT>());
+    sandbox
+        .vkreel(&format!("trim {REEL} --frames 2 -o cut.reel"))
+        .succeeds();
+    let at =
+        |file: &str, event: &Value| sandbox.json(&format!("inspect {file} get-shader-bindings --event-id {event}"));
+    [REEL, "cut.reel"].map(|file| work.each_ref().map(|event| at(file, event)))
+}
+
+fn assert_mapped_descriptors(program: &str) {
+    let Some(frame) = Inspected::of(program) else {
+        return;
+    };
+    for [dispatch, first, second] in bindings_whole_and_trimmed(&frame) {
+        let one = |name| json!([{"bindings": [{"name": name}]}]);
+        assert_has(
+            &dispatch,
+            json!({"read_only_resources": one("input"), "read_write_resources": one("output"), "is_exact": true}),
+        );
+        assert_has(&first["read_only_resources"], one("green"));
+        assert_has(&second["read_only_resources"], one("red"));
+        assert_has(
+            &second["heaps"],
+            json!([{"resource_id": frame.id_of("resources")}, {"resource_id": frame.id_of("samplers")}]),
+        );
+        let sampler = &second["read_only_resources"][0]["bindings"][0]["sampler_id"];
+        let made = frame.ask("get_resource", json!({"resource_id": sampler})).to_string();
+        assert!(made.contains("NEAREST") && !made.contains("LINEAR"), "{made}");
+    }
+    let [.., second] = frame.work::<3>();
+    let earlier = frame.sandbox.json(&format!(
+        "inspect {REEL} get-draw-call-state --frame 1 --event-id {second}"
+    ));
+    assert_has(&earlier["textures"], json!([{"resource_name": "blue"}]));
+    let pushed = frame.ask("get_cbuffer_contents", json!({"event_id": second, "stage": "vertex"}));
+    assert_has(
+        &pushed["variables"][0],
+        json!({"name": "bounds", "value": [12, 32, 16, 16]}),
+    );
+    let history = frame.ask("pixel_history", json!({"x": 16, "y": 35}));
+    assert_has(
+        &history["modifications"][1],
+        json!({"event_id": second, "shader_output": {"r": 1, "g": 0}}),
+    );
+}
+
+#[test]
+fn draws_show_the_descriptors_that_they_map_to_heaps() {
+    assert_mapped_descriptors("descriptor-heap");
+}
+
+#[test]
+fn descriptors_are_followed_into_a_heap_in_device_memory() {
+    assert_mapped_descriptors("descriptor-heap --staged true");
+}
+
+#[test]
+fn a_shader_that_indexes_a_heap_may_use_all_of_it() {
+    let Some(frame) = Inspected::of("descriptor-heap-indexed") else {
+        return;
+    };
+    for [bindings] in bindings_whole_and_trimmed(&frame) {
+        let descriptors = json!([{"name": "input", "element": 0}, {"name": "output"}]);
+        assert_has(
+            &bindings,
+            json!({"heaps": [{"descriptors": descriptors}], "is_exact": false}),
+        );
+    }
+    let users = frame.ask("get_resource_usage", json!({"resource_id": "output"}));
+    assert_has(
+        &users,
+        json!({"usages": [{"usage": "ShaderReadWrite"}], "is_exact": false}),
+    );
+}
+
+#[test]
+fn mutable_descriptors_are_followed_through_copies() {
+    let Some(frame) = Inspected::of("descriptor-buffer-copied") else {
+        return;
+    };
+    for dispatches in bindings_whole_and_trimmed::<2>(&frame) {
+        for (bindings, [from, to]) in dispatches.iter().zip([["input", "middle"], ["middle", "output"]]) {
+            let elements = json!([{"element": 1, "name": from}, {"element": 2, "name": to}]);
+            assert_has(&bindings["read_write_resources"], json!([{"bindings": elements}]));
+        }
+    }
+}

@@ -11,7 +11,7 @@ test("a pointer is followed from the constants to its buffer, and on from there"
   ).matches;
   await view([file], `event=${dispatch?.event_id}&view=pipeline`);
   await page.getByRole("link", { name: "table+0" }).click();
-  await page.getByRole("link", { name: "input+16384" }).click();
+  await page.getByRole("list", { name: "Rows" }).getByRole("link", { name: "input+16384" }).click();
   await expect(page.getByText("4,096 rows")).toBeVisible();
   await page.getByLabel("Layout").fill("uint a, b[2];\nvec5 c;");
   await page.keyboard.press("Enter");

@@ -126,7 +126,7 @@ def check(args: argparse.Namespace, capture: Path) -> bool:
             is_good = large <= args.outliers
             summary = f"{len(errors)} floats, largest error {max(errors):.2g}, {large:.2%} above {FLOAT_TOLERANCE}"
     print(f"{'PASS' if is_good else 'FAIL'} {capture.name} on {report.get('gpu')}: {summary}", flush=True)
-    return is_good
+    return bool(is_good)
 
 
 def main() -> int:

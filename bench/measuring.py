@@ -53,7 +53,8 @@ def main() -> None:
         if not args.captures:
             args.captures = [f"{folder}/bindless.reel"]
             capture = [sys.executable, "-m", "vkreel", "capture", "--frames", "5", "-o", *args.captures, "--"]
-            subprocess.run([*capture, built("engineload"), "bindless", "--frames", "8"], check=True, capture_output=True)
+            load = [built("engineload"), "bindless", "--frames", "8"]
+            subprocess.run([*capture, *load], check=True, capture_output=True)
         print(f"{'seconds':<24}{'replay':>9}{'measuring':>11}{'ratio':>7}{'first round':>13}")
         for path in args.captures:
             first = one_round(path)[1]

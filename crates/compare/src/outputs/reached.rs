@@ -36,9 +36,10 @@ pub(super) fn reached_parts(
     is_wanted: fn(&RangeUse) -> bool,
 ) -> Vec<[Part; 2]> {
     let shaders = [0, 1].map(|side| row[side].map(|step| aligned.frames[side].steps[step].keys[LEVELS - 1]));
-    let by_site = (shaders[0] == shaders[1])
-        .then(|| paired_by_site(measured))
-        .unwrap_or_default();
+    let by_site = match shaders[0] == shaders[1] {
+        true => paired_by_site(measured),
+        false => FxHashMap::default(),
+    };
     let mut hulls = BTreeMap::<[BufferId; 2], Range<u64>>::new();
     for (side, range) in [0, 1]
         .into_iter()

@@ -15,6 +15,7 @@ mod explain;
 mod gltf;
 mod gpu;
 mod inspector;
+mod kernels;
 mod lookups;
 mod measuring;
 mod pointers;
@@ -23,6 +24,7 @@ mod replaying;
 mod shared_history;
 pub mod stacks;
 mod structures;
+mod sub_draws;
 pub mod values;
 
 pub use catalogue::{Answer, Argument, ArgumentKind, Blob, Effect, Entry, GpuUse, Query, catalogue, reference_page};

@@ -33,8 +33,8 @@ export class Tree {
 
   /** A render pass becomes a node of its own, unless a label of the same name stands for it. */
   constructor(table: Result<"get_action_table">) {
-    this.sorts = table.kinds.map(({ name, flags }) => ({
-      name,
+    this.sorts = table.kinds.map(({ name, pipeline_name: kernel, flags }) => ({
+      name: kernel ? `${kernel}: ${name}` : name,
       kind: KINDS.find(([flag]) => flags.includes(flag))?.[1] ?? "other",
     }));
     const [events, parents, sorts] = [

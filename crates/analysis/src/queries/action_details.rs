@@ -7,8 +7,8 @@ use vkreel_codec::ids::{EventId, ImageId, ObjectId};
 use vkreel_schema::args;
 
 use super::ActionNode;
-use super::generated::GeneratedSequence;
-use crate::model::{Action, ActionFlag, DrawArguments, Event, IndirectSource, Work};
+use crate::kernels::Kernels;
+use crate::model::{Action, ActionFlag, DrawArguments, Event, GeneratedSequence, IndirectSource, Work};
 use crate::{GpuUse, Inspector, Query, QueryError, Result};
 
 /// An action's arguments, targets and place in the tree.
@@ -79,8 +79,8 @@ impl Query for GetAction {
             _ => None,
         };
         let read = || {
-            Ok(match frame.generated_stream(action)? {
-                Some(stream) => (stream.draws, stream.group_counts, stream.sequences),
+            Ok(match frame.generated_stream(&action.event)? {
+                Some(stream) => (stream.draws.clone(), stream.group_counts.clone(), stream.sequences.clone()),
                 None => (frame.draw_arguments(action)?, frame.group_counts(action)?, Vec::new()),
             })
         };
@@ -98,7 +98,7 @@ impl Query for GetAction {
             },
             _ => (read()?, None),
         };
-        let node = ActionNode::new(model, action);
+        let node = ActionNode::new(&Kernels::new(model), action);
         if let Some(sub_draw) = self.sub_draw.filter(|_| note.is_none()) {
             QueryError::check_index("sub_draw", sub_draw, draws.len().max(group_counts.len()) as u64)?;
         }
@@ -148,8 +148,8 @@ impl Inspector {
     /// The arguments of each draw that an action makes, which for an indirect one are read from the GPU.
     pub fn draw_arguments(&self, action: &Action) -> Result<Vec<DrawArguments>> {
         let model = self.model()?;
-        if let Some(stream) = self.generated_stream(action)? {
-            return Ok(stream.draws);
+        if let Some(stream) = self.generated_stream(&action.event)? {
+            return Ok(stream.draws.clone());
         }
         let Work::Indirect(source) = &action.work else {
             return model.recorded_draws(action);
@@ -176,8 +176,8 @@ impl Inspector {
 
     /// The workgroups of a dispatch or of each part of a mesh draw, or the size of a ray launch.
     pub fn group_counts(&self, action: &Action) -> Result<Vec<[u32; 3]>> {
-        if let Some(stream) = self.generated_stream(action)? {
-            return Ok(stream.group_counts);
+        if let Some(stream) = self.generated_stream(&action.event)? {
+            return Ok(stream.group_counts.clone());
         }
         match &action.work {
             Work::Groups(counts) => Ok(vec![*counts]),
@@ -187,7 +187,7 @@ impl Inspector {
     }
 
     /// The event after which an indirect command's buffers are read, and the number of commands in them.
-    pub(super) fn indirect_count(&self, action: &Action, source: &IndirectSource) -> Result<(&Event, u32)> {
+    fn indirect_count(&self, action: &Action, source: &IndirectSource) -> Result<(&Event, u32)> {
         // A dispatch may overwrite its own arguments.
         let position = action.event.position.saturating_sub(u32::from(!action.is_draw()));
         let event = &self.model()?.events()[position as usize];

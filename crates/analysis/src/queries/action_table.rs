@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::kernels::Kernels;
 use crate::model::{ActionFlag, PassKind};
 use crate::values::Array;
 use crate::{GpuUse, Inspector, Query, Result};
@@ -29,6 +30,9 @@ pub struct ActionTable {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ActionKind {
     pub name: String,
+    /// As in `list_actions`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pipeline_name: Option<String>,
     pub flags: Vec<ActionFlag>,
 }
 
@@ -50,13 +54,15 @@ impl Query for GetActionTable {
         let model = frame.model()?;
         let actions = model.actions();
         let mut kinds = Vec::new();
+        let kernels = Kernels::new(model);
         let mut known = FxHashMap::default();
         let kind_indices = actions.iter().map(|action| {
             *known
-                .entry((action.name(), action.flags))
-                .or_insert_with_key(|(name, flags)| {
+                .entry((action.name(), kernels.name_of_launch(action), action.flags))
+                .or_insert_with_key(|(name, pipeline_name, flags)| {
                     kinds.push(ActionKind {
                         name: name.clone(),
+                        pipeline_name: pipeline_name.clone(),
                         flags: flags.to_vec(),
                     });
                     kinds.len() as u32 - 1

@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use vkreel_codec::ids::{EventId, ImageId, ObjectId};
 
 use super::page;
+use crate::kernels::Kernels;
 use crate::lookups::{NameFilter, direct_draw, usages_of};
-use crate::model::{Action, ActionFlag, ActionFlags, FrameModel, UsageScanner, UseBasis, Work};
+use crate::model::{Action, ActionFlag, ActionFlags, UsageScanner, UseBasis, Work};
 use crate::values::ResourceRef;
 use crate::{GpuUse, Inspector, Query, Result};
 
@@ -27,6 +28,9 @@ pub struct ActionNode {
     pub event_id: EventId,
     /// A label's text, or the command with its counts.
     pub name: String,
+    /// What a dispatch or a ray launch runs, as `get_metrics` names it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pipeline_name: Option<String>,
     pub flags: Vec<ActionFlag>,
     /// Indices or vertices. Null unless it is a draw whose arguments are in the call.
     pub num_indices: Option<u32>,
@@ -45,14 +49,15 @@ pub struct ActionNode {
 
 impl ActionNode {
     /// The action without its children.
-    pub fn new(model: &FrameModel, action: &Action) -> Self {
-        let draw = direct_draw(action);
+    pub(crate) fn new(kernels: &Kernels, action: &Action) -> Self {
+        let (model, draw) = (kernels.model, direct_draw(action));
         let subpass = (action.is_draw() || action.flags.has(ActionFlag::Clear))
             .then(|| model.subpass_at(&action.event))
             .flatten();
         Self {
             event_id: action.event.id,
             name: action.name(),
+            pipeline_name: kernels.name_of_launch(action),
             flags: action.flags.to_vec(),
             num_indices: draw.map(|draw| draw.num_indices),
             num_instances: draw.map(|draw| draw.num_instances),
@@ -73,6 +78,10 @@ impl ActionNode {
     }
 }
 
+fn is_named(pattern: &NameFilter, kernels: &Kernels, action: &Action) -> bool {
+    pattern.matches_action(action) || kernels.name_of_launch(action).is_some_and(|it| pattern.matches(&it))
+}
+
 fn has_flags(action: &Action, wanted: ActionFlags) -> bool {
     wanted.is_empty() || action.flags.has_any(wanted)
 }
@@ -86,7 +95,7 @@ pub struct ListActions {
     pub max_depth: Option<u32>,
     /// Only actions with one of these flags.
     pub filter_flags: Option<Vec<ActionFlag>>,
-    /// Only actions whose name holds this text, in any letter case.
+    /// Only actions whose name or `pipeline_name` holds this text, in any letter case.
     pub filter: Option<String>,
     /// Only actions of this kind.
     pub event_type: Option<EventType>,
@@ -125,8 +134,10 @@ impl Query for ListActions {
         });
         let pattern = NameFilter::new(&self.filter);
         let flags = ActionFlags::of(self.filter_flags.as_deref().unwrap_or_default());
-        let matches =
-            |action: &Action| has_flags(action, kind) && has_flags(action, flags) && pattern.matches_action(action);
+        let kernels = &Kernels::new(model);
+        let matches = |action: &Action| {
+            has_flags(action, kind) && has_flags(action, flags) && is_named(&pattern, kernels, action)
+        };
         let is_kept = |action: &Action| {
             let below = &model.actions()[action.descendants.start as usize..action.descendants.end as usize];
             matches(action) || below.iter().any(matches)
@@ -135,7 +146,7 @@ impl Query for ListActions {
         let top: Vec<_> = model.children(parent).filter(|action| is_kept(action)).collect();
         let actions = page(top.iter(), self.start, self.limit);
         let actions = actions
-            .map(|action| subtree(model, action, self.max_depth.unwrap_or(u32::MAX), &is_kept))
+            .map(|action| subtree(kernels, action, self.max_depth.unwrap_or(u32::MAX), &is_kept))
             .collect();
         Ok(ActionTree {
             total: model.actions().len(),
@@ -145,12 +156,12 @@ impl Query for ListActions {
     }
 }
 
-fn subtree(model: &FrameModel, action: &Action, depth: u32, is_kept: &impl Fn(&Action) -> bool) -> ActionNode {
-    let node = ActionNode::new(model, action);
-    let children = model.children(Some(action)).filter(|child| is_kept(child));
+fn subtree(kernels: &Kernels, action: &Action, depth: u32, is_kept: &impl Fn(&Action) -> bool) -> ActionNode {
+    let node = ActionNode::new(kernels, action);
+    let children = kernels.model.children(Some(action)).filter(|child| is_kept(child));
     match depth.checked_sub(1) {
         Some(depth) => ActionNode {
-            children: children.map(|child| subtree(model, child, depth, is_kept)).collect(),
+            children: children.map(|child| subtree(kernels, child, depth, is_kept)).collect(),
             ..node
         },
         None => ActionNode {
@@ -169,11 +180,11 @@ pub struct ActionMatches {
 }
 
 impl ActionMatches {
-    fn new(model: &FrameModel, found: &[&Action], limit: Option<usize>) -> Self {
+    fn new(kernels: &Kernels, found: &[&Action], limit: Option<usize>) -> Self {
         Self {
             count: found.len(),
             matches: page(found.iter(), None, limit)
-                .map(|it| ActionNode::new(model, it))
+                .map(|it| ActionNode::new(kernels, it))
                 .collect(),
         }
     }
@@ -182,7 +193,7 @@ impl ActionMatches {
 /// The actions with some text in their name, or with some flags.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct SearchActions {
-    /// Part of the name, in any letter case.
+    /// Part of the name or the `pipeline_name`, in any letter case.
     pub name_pattern: Option<String>,
     /// Only actions with one of these flags.
     pub flags: Option<Vec<ActionFlag>>,
@@ -199,12 +210,13 @@ impl Query for SearchActions {
         let model = frame.model()?;
         let pattern = NameFilter::new(&self.name_pattern);
         let flags = ActionFlags::of(self.flags.as_deref().unwrap_or_default());
+        let kernels = &Kernels::new(model);
         let found: Vec<_> = model
             .actions()
             .iter()
-            .filter(|it| has_flags(it, flags) && pattern.matches_action(it))
+            .filter(|it| has_flags(it, flags) && is_named(&pattern, kernels, it))
             .collect();
-        Ok(ActionMatches::new(model, &found, self.limit))
+        Ok(ActionMatches::new(kernels, &found, self.limit))
     }
 }
 
@@ -267,7 +279,7 @@ impl Query for FindDraws {
             }
             found.extend(is_wanted.then_some(draw));
         }
-        let ActionMatches { count, matches } = ActionMatches::new(model, &found, self.limit);
+        let ActionMatches { count, matches } = ActionMatches::new(&Kernels::new(model), &found, self.limit);
         Ok(DrawMatches { count, matches, basis })
     }
 }

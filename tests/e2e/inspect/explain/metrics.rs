@@ -144,4 +144,13 @@ fn work_is_summed_by_pipeline_and_by_label() {
         dispatch,
         json!({"pipeline_name": "embers.simulate", "label": "Simulate embers"}),
     );
+    let listed = json!([{"event_id": dispatch["event_id"], "pipeline_name": "embers.simulate"}]);
+    assert_has(
+        &frame.ask("search_actions", json!({"name_pattern": "EMBERS.sim"}))["matches"],
+        listed.clone(),
+    );
+    assert_has(
+        &frame.ask("list_actions", json!({"filter": "embers.sim"}))["actions"][0]["children"],
+        listed,
+    );
 }

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use vkreel_codec::ids::{EventId, ImageId};
+use vkreel_codec::ids::{EventId, ImageId, PipelineId};
 
 use super::{GetMetrics, Granularity, Timing};
 use crate::lookups::{direct_draw, vertex_count};
@@ -80,6 +80,7 @@ pub struct TimedDraw {
     pub event_id: EventId,
     pub name: String,
     /// As in `get_metrics`.
+    pub pipeline_id: Option<PipelineId>,
     pub pipeline_name: Option<String>,
     pub action_count: usize,
     pub time_ms: Timing,
@@ -140,6 +141,7 @@ impl Query for GetPassTiming {
                 entries.push(TimedDraw {
                     event_id,
                     name,
+                    pipeline_id: entry.pipeline_id,
                     pipeline_name: entry.pipeline_name,
                     action_count: entry.action_count,
                     time_ms,
@@ -172,6 +174,15 @@ impl Query for GetPassTiming {
                 rt_summary: Vec::from_iter(summaries).join(", "),
             });
         }
+        let mut notes = metrics.notes;
+        let launches = model
+            .actions()
+            .iter()
+            .filter(|it| it.runs_shaders() && !it.is_draw())
+            .count();
+        if measured == Granularity::Pass && model.draws().next().is_none() && launches > model.passes().len() {
+            notes.push("The frame draws nothing. The granularity `pipeline` gives the time of each kernel.".to_owned());
+        }
         Ok(PassTimings {
             granularity,
             has_real_timing: true,
@@ -182,7 +193,7 @@ impl Query for GetPassTiming {
                 "Each time is the median of {} runs on {}.",
                 metrics.runs, metrics.device
             ),
-            notes: metrics.notes,
+            notes,
             device: metrics.device,
             frame_time_ms: metrics.frame_time_ms,
             total_passes: model.passes().len(),

@@ -80,6 +80,7 @@ pub struct MetricsEntry {
     /// These are null unless all that the entry measures has the same. Shader objects have no pipeline.
     pub pipeline_id: Option<PipelineId>,
     /// The pipeline's debug name or, without one, that of its shaders, their entry point or their source file.
+    /// A compute pipeline that has none of those goes by its id and the element types that it reads and writes.
     pub pipeline_name: Option<String>,
     pub workgroup_size: Option<[u32; 3]>,
     /// The labels around it, outermost first, with ` / ` between them.
@@ -143,7 +144,7 @@ impl Query for GetMetrics {
                 pass_index: subject.pass_index,
                 pipeline_id: subject.kernel.as_ref().and_then(|it| it.pipeline_id),
                 workgroup_size: subject.kernel.as_ref().and_then(|it| it.workgroup_size),
-                pipeline_name: subject.kernel.map(|it| it.name),
+                pipeline_name: subject.kernel.map(|it| it.name.clone()),
                 label: subject.label,
                 action_count: work.len(),
                 event_ids: if is_grouped { work } else { Vec::new() },

@@ -14,6 +14,7 @@ const JSON_ONLY_KEYS: [&str; 3] = ["render_target_info", "start_action", "render
 /// A value that takes more room than this gets lines of its own.
 const WIDEST_CELL: usize = 100;
 const SHOWN_ARRAY_ROWS: usize = 32;
+const SHOWN_EVENT_IDS: usize = 4;
 const SHOWN_BYTES: usize = 1024;
 const BYTES_KEY: &str = "$bytes";
 
@@ -38,6 +39,14 @@ fn spell_out_bytes(value: &mut Value) {
     } else if let Value::Array(items) = value {
         items.iter_mut().for_each(spell_out_bytes);
     } else if let Value::Object(fields) = value {
+        // A row that counts its events stays a row, however many they are.
+        if fields.contains_key("action_count")
+            && let Some(Value::Array(ids)) = fields.get_mut("event_ids")
+            && ids.len() > SHOWN_EVENT_IDS
+        {
+            ids.truncate(SHOWN_EVENT_IDS);
+            ids.push("...".into());
+        }
         fields.values_mut().for_each(spell_out_bytes);
     }
 }

@@ -13,3 +13,5 @@ pub use self::contents::*;
 pub(crate) use self::geometry::{Crossing, EDGE_TOLERANCE, Line, point};
 pub use self::meshes::*;
 pub(crate) use self::scene::{PlacedInstance, Scene};
+#[cfg(test)]
+pub(crate) use self::{geometry::Bounds, geometry::Shapes, scene::BottomLevel};

@@ -52,6 +52,7 @@ impl Cause {
     pub fn rank(self) -> u8 {
         match (self, self.reason()) {
             (Self::Unexplained, _) => u8::MAX,
+            (Self::NotReported | Self::NotGenerated, _) => MissReason::Culled as u8,
             (_, MissReason::BeyondTMax) => MissReason::BeforeTMin as u8,
             (_, reason) => reason as u8,
         }

@@ -226,6 +226,9 @@ impl<'a> Judge<'a, '_> {
                 StepOutcome::Reported => self.range_cause([t; 2], false),
                 _ => None,
             };
+            // A GPU may offer a box that lies outside the ray's range, and a shader can then find no hit in it.
+            let out_of_range = crossing.filter(|_| step.outcome == StepOutcome::NoHit);
+            let out_of_range = out_of_range.and_then(|it| self.range_cause(it.t, false));
             // An any-hit shader has the last word on a hit that was reported.
             all.pop_if(|last| last.key == met.key && last.t == t);
             all.push(Meeting {
@@ -233,7 +236,7 @@ impl<'a> Judge<'a, '_> {
                 t,
                 crossing,
                 is_logged: true,
-                causes: Vec::from_iter(cause),
+                causes: Vec::from_iter(out_of_range.or(cause)),
             });
         }
         let logged = all.len();
@@ -264,7 +267,10 @@ impl<'a> Judge<'a, '_> {
         let hit_t = hit.and_then(|it| Some((it.key.instance, f64::from(it.t?))));
         if let Some((instance, hit_t)) = hit_t.filter(|(_, hit_t)| t >= hit_t - rounding) {
             // Whether a shader gets to see a hit behind the nearest depends on the driver.
-            let is_turned_down = matches!(meeting.causes[..], [Cause::IgnoredByShader | Cause::NotConfirmed]);
+            let is_turned_down = matches!(
+                meeting.causes[..],
+                [Cause::IgnoredByShader | Cause::NotConfirmed | Cause::NotReported | Cause::NotGenerated]
+            );
             let is_first = is_turned_down && t > hit_t + rounding;
             let place = if is_first { 0 } else { meeting.causes.len() };
             return meeting.causes.insert(place, Cause::Behind(instance, hit_t));

@@ -4,6 +4,8 @@ mod answers;
 mod casts;
 mod causes;
 mod judging;
+#[cfg(test)]
+mod judging_tests;
 mod logging;
 mod results;
 
@@ -113,7 +115,12 @@ impl ExplainRay {
     }
 
     fn log(&self, frame: &Inspector, action: &Action, stage: Stage, notes: &mut Vec<String>) -> Result<Logged> {
-        let (event, sub_draw) = (&action.event, self.sub_draw.unwrap_or(0));
+        let sub_draw = self.sub_draw.unwrap_or(0);
+        let action = &match stage {
+            Stage::Fragment | Stage::RayGeneration => action.clone(),
+            _ => frame.at_sub_draw(action, sub_draw)?,
+        };
+        let event = &action.event;
         let subject = match stage {
             Stage::Fragment => {
                 let choice = FragmentChoice {
@@ -130,7 +137,7 @@ impl ExplainRay {
                 };
                 let chosen = choice.find(frame, event, None, notes)?;
                 let subject = Subject::Fragment(&chosen.site, &chosen.fragment);
-                return frame.up_to_sub_draw(event, self.sub_draw, || log_rays(frame, event, &subject, notes));
+                return frame.up_to_sub_draw(event, self.sub_draw, || log_rays(frame, &chosen.site.event, &subject, notes));
             }
             Stage::Vertex => {
                 let (_, ids) = drawn_vertices(frame, event.id, self.y, sub_draw)?;

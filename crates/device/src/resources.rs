@@ -5,6 +5,7 @@ use std::ptr::NonNull;
 use vulkanalia::prelude::v1_0::*;
 use vulkanalia::vk::MemoryPropertyFlags as Memory;
 
+use crate::error::unsupported;
 use crate::host_memory::HostBlock;
 use crate::{DeviceError, Gpu};
 
@@ -101,6 +102,9 @@ impl OwnedBuffer {
                 allocation = allocation.push_next(&mut with_address);
             }
             if let Some((import, pages)) = import.as_mut().zip(buffer.pages.as_ref()) {
+                if allocation.allocation_size > pages.size() as u64 {
+                    return Err(unsupported("the buffer needs more memory than its pages"));
+                }
                 allocation = allocation.allocation_size(pages.size() as u64).push_next(import);
             }
             buffer.memory = gpu.allocate_memory(&allocation, None)?;

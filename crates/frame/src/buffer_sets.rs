@@ -196,7 +196,7 @@ impl BufferSet {
         let descriptor_type = binding.descriptor_type;
         place.byte_offset = place
             .byte_offset
-            .checked_add(objects.get(set.layout)?.binding_offset(binding.number)?)?;
+            .checked_add(binding_offset(set.layout, binding.number, objects)?)?;
         let size_of = |kind: &DescriptorType| self.finder.sizes.get(kind).copied();
         let stride = match descriptor_type {
             DescriptorType::INLINE_UNIFORM_BLOCK => {
@@ -276,6 +276,16 @@ impl BufferSet {
         }
         set
     }
+}
+
+/// Where a binding lies in its set. A program need not ask for that of a layout's first, which drivers put at the start.
+pub(crate) fn binding_offset(layout: SetLayoutId, binding: u32, objects: &Objects) -> Option<u64> {
+    let asked = |number| objects.get(layout)?.binding_offset(number);
+    asked(binding).or_else(|| {
+        let mut bindings = objects.set_layout(layout)?.bindings.iter().filter(|it| it.count > 0);
+        let is_first = bindings.all(|it| it.number >= binding && asked(it.number) != Some(0));
+        is_first.then_some(0)
+    })
 }
 
 fn inline(word: [u8; 4]) -> Descriptor {

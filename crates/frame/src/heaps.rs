@@ -1,18 +1,18 @@
 //! The descriptors that an event finds in the program's memory: in descriptor buffers, or in heaps.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use vkreel_codec::ids::{BufferId, Id};
+use vkreel_codec::ids::{BufferId, Id, SetLayoutId};
 use vkreel_commands::StateToken;
 use vkreel_shader::{Resource, ResourceKind};
 use vkreel_state::{Descriptor, DescriptorHome};
-use vulkanalia::vk::DescriptorType;
+use vulkanalia::vk::{BufferUsageFlags, DescriptorType};
 
 use crate::bound::{BindPoint, BoundHeap, BoundSet};
-use crate::buffer_sets::{MappedBinding, MemorySets, Placement, Run};
+use crate::buffer_sets::{MappedBinding, MemorySets, Placement, Run, binding_offset};
 use crate::heap_mappings::{HeapOffset, Mapping, Mappings, Source, kind_of};
 use crate::objects::BufferPlace;
 use crate::shaders::Shader;
@@ -69,6 +69,15 @@ impl EventState<'_> {
         })
     }
 
+    /// Whether a buffer is one of the bound heaps, or holds a bound set.
+    pub(crate) fn has_descriptors_in(&self, buffer: BufferId) -> bool {
+        if self.uses_heaps() {
+            return self.bound.heaps.iter().flatten().any(|it| it.place.resource_id == buffer);
+        }
+        let mut slots = self.bind_point().into_iter().flat_map(|point| &self.bound.programs[point as usize].sets);
+        slots.any(|slot| matches!(slot.set, BoundSet::InBuffer(place, _) if place.resource_id == buffer))
+    }
+
     pub(crate) fn memory_sets(&self, point: BindPoint) -> &MemorySets {
         self.memory_sets[point as usize].get_or_init(|| match self.uses_heaps() {
             true => self.sets_in_heaps(point),
@@ -85,19 +94,44 @@ impl EventState<'_> {
                     .in_buffer(place, layout, self.event.position, &model.objects);
                 found.sets.extend(set.map(|set| (number, set)));
                 self.note_gaps_in(place.resource_id, &mut found.gaps);
+                found.gaps.extend(self.unplaced_bindings(point, number, layout));
             }
         }
         found
     }
 
+    /// A sentence for each binding that the shaders use of a set in a descriptor buffer, and whose place is not known.
+    fn unplaced_bindings(&self, point: BindPoint, set: u32, layout: SetLayoutId) -> BTreeSet<String> {
+        let shaders = self.shaders_at(point).unwrap_or_default();
+        let declared = shaders
+            .iter()
+            .flat_map(|it| it.reflection().map_or(&[][..], |it| &it.resources));
+        let is_unplaced = |it: &&Resource| {
+            it.is_used && it.set == set && binding_offset(layout, it.binding, &self.model.objects).is_none()
+        };
+        let sentence = |Resource { name, binding, .. }: &Resource| {
+            format!(
+                "The descriptors of '{name}' (set {set}, binding {binding}) are not known, as the program did not ask \
+                 for that binding's offset."
+            )
+        };
+        declared.filter(is_unplaced).map(sentence).collect()
+    }
+
     fn note_gaps_in(&self, buffer: BufferId, gaps: &mut Vec<String>) {
         let objects = &self.model.objects;
+        let mut add = |gap: String| gaps.extend((!gaps.contains(&gap)).then_some(gap));
         if objects.descriptor_memory.of(buffer).is_some_and(|it| it.has_gaps) {
             let name = objects.name(buffer);
-            let gap = format!(
-                "Descriptors that were copied to '{name}' from bytes that the host did not write are not known."
-            );
-            gaps.extend((!gaps.contains(&gap)).then_some(gap));
+            add(format!("Descriptors that were copied to '{name}' from bytes that the host did not write are not known."));
+        }
+        let stores = BufferUsageFlags::STORAGE_BUFFER | BufferUsageFlags::STORAGE_TEXEL_BUFFER;
+        if objects.buffer(buffer).is_some_and(|it| it.usage.intersects(stores)) {
+            let name = objects.name(buffer);
+            add(format!(
+                "'{name}' is also a storage buffer, and descriptors that a shader writes there are not known: these are \
+                 the last that the host or a copy wrote."
+            ));
         }
     }
 
@@ -172,7 +206,7 @@ impl EventState<'_> {
         place: u32,
     ) -> Result<Option<Placement>, &'static str> {
         let pushed = self.push_constants(point);
-        let layout = self.model.generated(&self.event).map(|it| it.layout);
+        let layout = self.model.generated(&self.event).filter(|_| self.event.has_sequences()).map(|it| it.layout);
         let pushes = |(_, token): &(u32, StateToken)| {
             matches!(token, StateToken::Pushed { .. } | StateToken::SequenceIndex { .. })
         };

@@ -6,11 +6,11 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use vkreel_codec::ids::{BufferId, StructureId};
-use vkreel_shader::{AccessMode, Elements, Reach};
+use vkreel_codec::ids::{BufferId, ObjectId, StructureId};
+use vkreel_shader::{AccessMode, Elements, Reach, Stage};
 use vulkanalia::vk::BufferUsageFlags;
 
-use crate::{Event, FrameModel, Result, Shader};
+use crate::{Event, FrameModel, Result, Shader, Usage};
 
 /// A buffer with any of these usages holds values that only the driver can make and read.
 pub const DRIVERS_OWN_BYTES: BufferUsageFlags = BufferUsageFlags::ACCELERATION_STRUCTURE_STORAGE_KHR
@@ -41,6 +41,13 @@ pub struct EventUse {
     pub structures: Vec<(usize, StructureId)>,
     /// Some of the addresses that it has followed and that lie in no buffer.
     pub stray_addresses: Vec<u64>,
+    /// Of generated commands, by index: the use of each sequence that has work. The fields above have them all, by the
+    /// places of [`EventState::possible_shaders`](crate::EventState::possible_shaders).
+    pub sequences: BTreeMap<u32, EventUse>,
+    /// All that those use: how, by which stage, and what.
+    pub generated: Vec<(Usage, Option<Stage>, ObjectId)>,
+    /// What their states do not show.
+    pub blind_spots: Vec<String>,
 }
 
 /// One element of an array of descriptors.
@@ -93,15 +100,45 @@ impl MeasuredUse {
 
     /// `None` for an event that needs no run, too.
     pub fn at(&self, event: &Event) -> Option<&EventUse> {
-        self.events.get(&event.position)?.as_ref().ok()
+        let whole = self.events.get(&event.position)?.as_ref().ok()?;
+        event.sequence.map_or(Some(whole), |index| whole.sequences.get(&index))
+    }
+
+    /// The descriptor buffers and heaps that shaders write through addresses, each with the first event that does.
+    fn stores_to_descriptors<'a>(&self, model: &'a FrameModel) -> BTreeMap<BufferId, &'a Event> {
+        let (memory, mut found) = (&model.objects.descriptor_memory, BTreeMap::new());
+        for event in model.events().iter().filter(|_| memory.is_used()) {
+            let stores = self.at(event).into_iter().flat_map(|it| &it.ranges).filter(|it| it.mode.writes);
+            for range in stores.filter(|it| memory.of(it.buffer).is_some()) {
+                found.entry(range.buffer).or_insert(event);
+            }
+        }
+        found
     }
 
     /// For an answer about these events.
     pub fn basis<'a>(&self, model: &FrameModel, events: impl IntoIterator<Item = &'a Event>) -> Result<UseBasis> {
         let mut by_cause = BTreeMap::<&str, Vec<String>>::new();
         let mut blind_spots = Vec::new();
+        let overwritten = self.stores_to_descriptors(model);
         for event in events {
-            let own = model.blind_spots(event).into_iter();
+            let mut own = match self.at(event).filter(|it| !it.sequences.is_empty()) {
+                Some(measured) => measured.blind_spots.clone(),
+                None => model.blind_spots(event),
+            };
+            for (buffer, writer) in overwritten.iter().filter(|_| event.class().bind_point().is_some()) {
+                if model.with_state(event, |state| state.has_descriptors_in(*buffer))? {
+                    let (name, id) = (model.objects().name(*buffer), writer.id);
+                    own.push(format!("Descriptors that a shader of event {id} writes to '{name}' are not known."));
+                }
+            }
+            if self.events.is_empty() && model.may_store_descriptors(event)? {
+                own.push(format!(
+                    "A shader may write descriptors through an address. That was not measured, as {}.",
+                    self.cause
+                ));
+            }
+            let own = own.into_iter();
             let room = NAMED_EVENTS.saturating_sub(blind_spots.len());
             blind_spots.extend(own.take(room).map(|sentence| format!("Event {}: {sentence}", event.id)));
             let cause = match self.events.get(&event.position) {
@@ -155,9 +192,9 @@ impl Shader {
         measured: Option<&EventUse>,
     ) -> Option<BTreeMap<u32, AccessMode>> {
         match self.reach().arrays.get(&resource)? {
-            Elements::Constant(elements) => Some(elements.clone()),
+            Elements::Constant(all) if measured.is_none() || !self.reach().is_logged(resource) => Some(all.clone()),
             Elements::Untraceable => None,
-            Elements::Computed => {
+            Elements::Constant(_) | Elements::Computed => {
                 let all = &measured?.elements;
                 let own = &all[all.partition_point(|it| (it.shader, it.resource) < (place, resource))..];
                 let mut elements = BTreeMap::<u32, AccessMode>::new();
@@ -179,14 +216,28 @@ impl FrameModel {
         if event.class().bind_point().is_none() {
             return Ok(false);
         }
-        let mut shaders = self.with_state(event, |state| state.shaders())??;
-        shaders.extend(self.generated_programs(event).into_iter().flat_map(|(_, own)| own));
+        let shaders = self.with_state(event, |state| state.possible_shaders())??;
         Ok(shaders.iter().any(|shader| test(shader.reach())))
     }
 
     /// Whether only a run can tell what an event uses.
     pub fn needs_run(&self, event: &Event) -> Result<bool> {
-        self.any_reach(event, Reach::needs_run)
+        let layout = self.generated(event).filter(|_| event.has_sequences()).map(|it| it.layout);
+        let has_own_inputs = layout.is_some_and(|it| it.launch.is_some_and(|launch| launch.is_counted || !it.state.is_empty()));
+        Ok(has_own_inputs || self.any_reach(event, Reach::needs_run)?)
+    }
+
+    /// Whether a shader of the frame may write, through an address, to where an event finds its descriptors.
+    pub fn may_store_descriptors(&self, event: &Event) -> Result<bool> {
+        if !self.objects.descriptor_memory.is_used() || event.class().bind_point().is_none() {
+            return Ok(false);
+        }
+        let stores = |reach: &Reach| reach.address_sites.iter().any(|site| site.mode.writes);
+        let find = || {
+            let mut events = self.events_needing_run()?.iter();
+            events.try_fold(false, |found, it| Ok(found || self.any_reach(it, stores)?))
+        };
+        self.stores_through_addresses.get_or_init(find).clone()
     }
 
     /// All those events, in order.

@@ -165,9 +165,11 @@ impl Replayer {
             return device.addressed_buffer(size, usage);
         };
         // SAFETY: The device imports pages, and all the memory of a software driver is the host's.
-        let buffer =
-            unsafe { OwnedBuffer::on_pages(&device.gpu, pages, usage | vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS)? };
-        device.buffer_address(buffer.handle()).map(|address| (buffer, address))
+        match unsafe { OwnedBuffer::on_pages(&device.gpu, pages, usage | vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS) }
+        {
+            Ok(buffer) => device.buffer_address(buffer.handle()).map(|address| (buffer, address)),
+            Err(_) => device.addressed_buffer(size, usage),
+        }
     }
 
     /// The first bytes of one of the device's [scratch buffers](Self::scratch_buffer), once its work is done.

@@ -138,6 +138,9 @@ fn elements_are_followed_through_calls_loops_and_branches() {
     assert_eq!(shader_uses(&scene, &second), expected);
     let samplers = scene.ask("get_shader_bindings", json!({}))["samplers"].take();
     assert_has(&samplers, json!([{"is_narrowed": true, "bindings": [{"element": 1}]}]));
+    assert_eq!(each(&samplers[0]["bindings"], "element"), json!([1]));
+    let possible = scene.ask("get_shader_bindings", json!({"may_use": true}))["samplers"].take();
+    assert_eq!(each(&possible[0]["bindings"], "element"), json!([0, 1]));
     let history = scene.ask("pixel_history", json!({"resource_id": "image 1", "x": 0, "y": 0}));
     assert_eq!(
         each(&history["modifications"], "kind"),
@@ -191,4 +194,13 @@ fn textures_that_no_frame_reads_are_unused_memory() {
     let one_frame = scene.ask("list_unused_memory", json!({"max_frames": 2}));
     assert_has(&one_frame, json!({"count": 1, "unused_in_frame": {"count": 984}}));
     assert!(one_frame["notes"][0].as_str().unwrap().contains("max_frames"));
+}
+
+#[test]
+fn use_is_measured_where_a_buffer_needs_more_memory_than_its_size() {
+    let Some(scene) = Inspected::within(Sandbox::new().quirks("alignment"), "bindless-compute") else {
+        return;
+    };
+    let [first, _] = scene.work();
+    assert!(shader_uses(&scene, &first).ends_with(&["texture 0 Read", "texture 2 Read"].map(String::from)));
 }

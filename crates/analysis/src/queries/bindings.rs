@@ -29,6 +29,8 @@ pub struct GetShaderBindings {
     /// Gives every element that holds something, which needs no GPU.
     #[serde(default)]
     pub may_use: bool,
+    /// One sub-draw of generated commands, from 0, which has the state that its sequence sets. Finding that takes a GPU.
+    pub sub_draw: Option<u32>,
 }
 
 /// What is bound at an event to the resources of one stage, or of all.
@@ -162,7 +164,7 @@ impl Query for GetShaderBindings {
     type Output = ShaderBindings;
 
     fn run(&self, frame: &Inspector) -> Result<ShaderBindings> {
-        let state = frame.state(self.event_id)?;
+        let state = frame.state_at(self.event_id, self.sub_draw)?;
         let stage = self.stage.as_deref().map(str::parse).transpose()?;
         let shaders = match stage {
             Some(stage) => vec![state.shader(stage)?],
@@ -222,13 +224,25 @@ impl Listing<'_> {
 impl ShaderBindings {
     /// Addresses have no part in bindings, so only events with arrays are measured for them.
     pub(super) fn basis(frame: &Inspector, events: &[Event], may_use: bool) -> Result<(Arc<MeasuredUse>, UseBasis)> {
-        let is_open = |reach: &Reach| reach.arrays.values().any(|it| !matches!(it, Elements::Constant(_)));
+        let is_open = |reach: &Reach| {
+            reach
+                .arrays
+                .iter()
+                .any(|(array, it)| *it == Elements::Untraceable || reach.is_logged(*array))
+        };
         let mut with_arrays = Vec::new();
         for event in events {
-            let is_blind = !frame.model()?.blind_spots(event).is_empty();
+            let is_blind = !frame.model()?.blind_spots(event).is_empty() || frame.model()?.may_store_descriptors(event)?;
             with_arrays.extend((is_blind || frame.model()?.any_reach(event, is_open)?).then_some(*event));
         }
-        frame.use_by(&with_arrays, may_use)
+        let (measured, mut basis) = frame.use_by(&with_arrays, may_use)?;
+        // What its sequences use is known, but they have no one state to list it by.
+        for event in events.iter().filter(|it| it.has_sequences()) {
+            let own = frame.model()?.blind_spots(event).into_iter();
+            crate::explain::add_notes(&mut basis.notes, own.map(|it| format!("Event {}: {it}", event.id)));
+        }
+        basis.is_exact &= basis.notes.is_empty();
+        Ok((measured, basis))
     }
 
     /// `limit` is the most elements to give of each descriptor array.

@@ -2,7 +2,8 @@
 #extension GL_EXT_nonuniform_qualifier : require
 
 // Picks descriptors in the ways that engines do. With a `first` of n, it reads counts[n] and counts[0], adds to
-// counts[n + 1], samples textures[n] and textures[n + 2] with samplers[1], and writes images[n].
+// counts[n + 1], samples textures[n] and textures[n + 2] with samplers[1], and writes images[n]. A branch that is never
+// taken names samplers[0].
 
 layout(binding = 0) buffer Count { uint value; } counts[];
 layout(binding = 1) uniform texture2D textures[8];
@@ -26,6 +27,7 @@ void main() {
     atomicAdd(counts[first + 1].value, counts[first].value + counts[0].value);
     if (never != 0) {
         counts[3].value = 0;
+        color += textureLod(sampler2D(textures[7], samplers[0]), vec2(0.5), 0);
     }
     imageStore(images[first], imageSize(images[first]) - 1, color);
 }

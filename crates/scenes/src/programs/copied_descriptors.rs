@@ -5,7 +5,7 @@ use vulkanalia::vk::ExtDescriptorBufferExtensionDeviceCommands;
 use super::support::*;
 
 /// Transforms `input` into `middle`, and that into `output`, through one array of mutable descriptors in device memory.
-/// Before each dispatch it copies two descriptors there.
+/// Before each dispatch it copies two descriptors there. It never asks for the offset of its one binding.
 #[expect(deprecated, reason = "engines in use today bind this way")]
 pub unsafe fn descriptor_buffer_copied(args: &Args) -> Result<()> {
     let gpu = Gpu::with(
@@ -44,7 +44,6 @@ pub unsafe fn descriptor_buffer_copied(args: &Args) -> Result<()> {
     let bound = vk::DescriptorBufferBindingInfoEXT::builder()
         .address(gpu.address(&descriptors))
         .usage(usage);
-    let start = gpu.get_descriptor_set_layout_binding_offset_ext(layout, 0);
     let staging = gpu.buffer("staging", 3 * slot, BufferUsage::TRANSFER_SRC, Memory::Host)?;
     let mut buffers = Vec::new();
     for (index, name) in (0..).zip(["input", "middle", "output"]) {
@@ -79,7 +78,7 @@ pub unsafe fn descriptor_buffer_copied(args: &Args) -> Result<()> {
             for first in 0..2 {
                 let region = vk::BufferCopy {
                     src_offset: first * slot,
-                    dst_offset: start + slot,
+                    dst_offset: slot,
                     size: 2 * slot,
                 };
                 gpu.cmd_copy_buffer(commands.handle, staging.handle, descriptors.handle, &[region]);

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use rspirv::spirv::{Decoration, Op, StorageClass};
 use serde::{Deserialize, Serialize};
 
+use super::reflector::Reflector;
 use crate::data_type::TypeReader;
 use crate::module::{AccessMode, EntryPoint, Id, Instruction, Module};
 use crate::{DataType, Shape};
@@ -15,7 +16,7 @@ const MAX_CHAINS: usize = 64;
 /// Which elements of an array of descriptors a shader's code can use.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Elements {
-    /// Every index is a constant.
+    /// Every index is a constant. A run [may tell](Reach::is_logged) which of them the branches choose.
     Constant(BTreeMap<u32, AccessMode>),
     /// The code computes an index, which [a run](EntryPoint::with_use_log) can log.
     Computed,
@@ -45,7 +46,7 @@ pub struct Reach {
     pub reads_record_data: bool,
     /// By an instruction's position and its pointer, the index of its site.
     pub(crate) site_indices: HashMap<(usize, Id), usize>,
-    /// The variable of each array with [`Elements::Computed`], with its index.
+    /// The variable of each array that a run logs, with its index.
     pub(crate) computed: HashMap<Id, usize>,
     /// The pointers and handles that may come from those variables.
     pub(crate) carriers: HashSet<Id>,
@@ -55,6 +56,11 @@ impl Reach {
     /// Whether only a run can tell what the shader uses.
     pub fn needs_run(&self) -> bool {
         self.follows_addresses() || !self.computed.is_empty()
+    }
+
+    /// Whether a run tells the elements of the array with this index.
+    pub fn is_logged(&self, array: usize) -> bool {
+        self.computed.values().any(|it| *it == array)
     }
 
     /// To data or to an acceleration structure.
@@ -149,17 +155,21 @@ impl EntryPoint<'_> {
             let flow = flow.get_or_insert_with(|| Flow::of(self));
             let reached = flow.reached_from([variable.result]);
             let elements = flow.elements(module, &reached);
-            if elements == Elements::Computed {
+            // Without computed indices, engines choose a texture by a switch. Translation layers put all uniform blocks
+            // in one array, where each is as a single descriptor.
+            let is_chosen = matches!(&elements, Elements::Constant(all) if all.len() > 1)
+                && variable.operand(0) != StorageClass::Uniform as u32
+                && self
+                    .code()
+                    .any(|it| matches!(it.op, Op::Switch | Op::BranchConditional));
+            if is_chosen || elements == Elements::Computed {
                 reach.computed.insert(variable.result, index);
                 reach.carriers.extend(reached);
             }
             reach.arrays.insert(index, elements);
         }
-        let mut classes = self
-            .interface
-            .iter()
-            .filter_map(|id| Some(module.definition(*id)?.operand(0)));
-        reach.reads_record_data = classes.any(|class| class == StorageClass::ShaderRecordBufferKHR as u32);
+        let record = StorageClass::ShaderRecordBufferKHR;
+        reach.reads_record_data = self.stage.traces_rays() && !Reflector::new(self).interface_variables(record).is_empty();
         let types = TypeReader::new(module);
         for position in self.functions().into_iter().flat_map(|it| module.function_range(it)) {
             let instruction = &module.instructions[position];

@@ -38,7 +38,7 @@ const REACHING: (Stage, &str) = (
 );
 
 #[test]
-fn constant_indices_need_no_run_and_each_address_has_a_path() {
+fn constant_indices_are_known_without_a_run_and_each_address_has_a_path() {
     let module = module(REACHING);
     let reach = entry(&module).reach();
     let constant = Elements::Constant([(1, READ), (3, WRITE)].into());

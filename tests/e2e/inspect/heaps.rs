@@ -91,3 +91,49 @@ fn mutable_descriptors_are_followed_through_copies() {
         }
     }
 }
+
+#[test]
+fn a_binding_whose_offset_was_never_asked_for_is_said_to_be_unknown() {
+    let Some(frame) = Inspected::of("descriptor-buffer") else {
+        return;
+    };
+    let (sandbox, asking) = (
+        &frame.sandbox,
+        vkreel_schema::Command::GetDescriptorSetLayoutBindingOffsetEXT,
+    );
+    let mut records = sandbox.records();
+    records.retain(|it| !matches!(it.body(), vkreel_format::Body::ApiCall(call) if call.command() == asking));
+    sandbox.save_records("edited.reel", &records);
+    let usage = sandbox.json("inspect edited.reel get-event-usage");
+    assert!(
+        each(&usage["usages"], "name")
+            .as_array()
+            .unwrap()
+            .contains(&json!("input"))
+    );
+    let note = usage["notes"][0].as_str().unwrap();
+    assert!(
+        usage["is_exact"] == false && note.contains("(set 0, binding 1) are not known"),
+        "{usage:#}"
+    );
+}
+
+#[test]
+fn a_frame_with_descriptor_buffers_is_reduced_to_the_buffers_that_it_uses() {
+    let Some(frame) = Inspected::of("descriptor-buffer-copied") else {
+        return;
+    };
+    let [first, _] = frame.work();
+    let reduced = frame
+        .sandbox
+        .json(&format!("reduce {REEL} --event-id {first} -o reduced.reel"));
+    assert_has(&reduced, json!({"dispatches": 1, "keeps_addressed_buffers": false}));
+    let is_blank = |file: &str, name: &str| {
+        let query = format!("inspect {file} get-buffer-data --resource-id {name} --format R32_UINT");
+        numbers(&frame.sandbox.json(&query)["values"])
+            .iter()
+            .all(|word| *word == 0.0)
+    };
+    let blanks = [(REEL, "output"), ("reduced.reel", "output"), ("reduced.reel", "input")];
+    assert_eq!(blanks.map(|(file, name)| is_blank(file, name)), [false, true, false]);
+}

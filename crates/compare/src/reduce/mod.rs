@@ -333,7 +333,7 @@ impl Reduction {
     /// Prepares the state at the frame's start for the keyframe, which then lacks the textures that no work reads.
     pub fn replace_unused_textures(&self, state: &mut Tracker) {
         if !self.uses.is_incomplete {
-            textures::replace_unused(state, &self.uses.resources);
+            textures::replace_unused(state, &self.uses.resources, &self.uses.rendered);
         }
     }
 

@@ -27,6 +27,8 @@ pub(super) struct Needs {
     /// What passes name. They stay even if they are left empty.
     attached: FxHashSet<ObjectId>,
     has_shaders: bool,
+    /// It binds descriptor buffers or heaps, whose descriptors no command names.
+    has_descriptors_in_memory: bool,
     /// It reaches buffers that no command names.
     pub follows_addresses: bool,
 }
@@ -53,7 +55,9 @@ impl Needs {
         let command = item.entry.command();
         let class = class(command);
         self.has_shaders |= class == Class::BindShaders;
-        self.follows_addresses |= has_address(command.info().params.members);
+        let takes_address = has_address(command.info().params.members);
+        self.has_descriptors_in_memory |= takes_address && class == Class::BindDescriptors;
+        self.follows_addresses |= takes_address && class != Class::BindDescriptors;
         let named = match class {
             _ if class.is_synchronization() => return Ok(()),
             _ if class.is_transfer() => {
@@ -103,6 +107,10 @@ impl Needs {
                 .into_iter()
                 .filter(|id| is_used(id) || is_structure(id)),
         );
+        if self.has_descriptors_in_memory {
+            self.follows_addresses |= uses.is_incomplete;
+            self.objects.extend(&uses.resources);
+        }
         self.follows_addresses |= (self.has_shaders && uses.follows_addresses) || self.objects.iter().any(is_structure);
         self.objects.extend(uses.addressed.iter().filter(|_| self.has_shaders));
         if self.follows_addresses {

@@ -42,15 +42,16 @@ pub(super) fn holds_colors(format: vk::Format) -> bool {
 }
 
 /// Gives each element that holds a texture which is not `used` the descriptor of a similar one in its binding, so that
-/// the keyframe need not make the first. A binding that uses none keeps one of each kind.
-pub(super) fn replace_unused(state: &mut Tracker, used: &FxHashSet<ObjectId>) {
+/// the keyframe need not make the first. A binding that uses none keeps one of each kind. The `rendered` images are
+/// left alone, as one could be read while it is written.
+pub(super) fn replace_unused(state: &mut Tracker, used: &FxHashSet<ObjectId>, rendered: &FxHashSet<ObjectId>) {
     let mut replacements = Vec::new();
     for object in state.objects() {
         let Details::DescriptorSet(set) = &object.details else {
             continue;
         };
         let textures = set.iter().filter_map(|(binding, element, descriptor)| {
-            let (image, kind) = plain_texture(state, descriptor)?;
+            let (image, kind) = plain_texture(state, descriptor).filter(|(image, _)| !rendered.contains(image))?;
             Some((binding, element, *descriptor, kind, used.contains(&image)))
         });
         let mut textures = Vec::from_iter(textures);
@@ -66,15 +67,18 @@ pub(super) fn replace_unused(state: &mut Tracker, used: &FxHashSet<ObjectId>) {
     }
 }
 
-/// The image of a descriptor, with all that a stand-in must share. `None` unless shaders can only sample it.
+/// The image of a descriptor, with all that a stand-in must share. `None` unless it is one to sample through.
 fn plain_texture(state: &Tracker, descriptor: &Descriptor) -> Option<(ObjectId, impl Eq + Hash + use<>)> {
-    use vk::ImageUsageFlags as Usage;
+    use vk::DescriptorType as Type;
     let DescriptorValue::Image { view, layout, .. } = descriptor.value else {
         return None;
     };
     let view = state.image_view(view)?;
-    let changing = Usage::STORAGE | Usage::COLOR_ATTACHMENT | Usage::DEPTH_STENCIL_ATTACHMENT;
-    let image = state.image(view.image).filter(|it| !it.usage.intersects(changing))?;
+    let is_sampled = matches!(
+        descriptor.descriptor_type,
+        Type::SAMPLED_IMAGE | Type::COMBINED_IMAGE_SAMPLER
+    );
+    let image = state.image(view.image).filter(|_| is_sampled)?;
     let format = format_info(view.format).filter(|it| it.planes.is_empty() && state.is_usable(view.image))?;
     let is_normalised = format
         .components

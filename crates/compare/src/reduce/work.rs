@@ -39,6 +39,8 @@ pub(super) struct Work {
 pub(super) struct Uses {
     /// Those that it reads or draws to.
     pub resources: FxHashSet<ObjectId>,
+    /// What its passes and shaders write.
+    pub rendered: FxHashSet<ObjectId>,
     /// The images that it clears whole before anything else.
     pub cleared_first: FxHashSet<ObjectId>,
     /// The buffers that it is known to reach through addresses, and whether it may reach any other.
@@ -105,10 +107,11 @@ impl<'a> Dependencies<'a> {
                 _ => {}
             })?;
             if action.runs_shaders() {
-                let shaders = model.with_state(&action.event, |it| it.shaders())??;
+                let shaders = model.with_state(&action.event, |it| it.possible_shaders())??;
                 let used = measured.at(&action.event);
                 let follows_addresses = || shaders.iter().any(|it| it.reach().follows_addresses());
                 work.is_opaque |= used.map_or_else(follows_addresses, |it| !it.structures.is_empty());
+                work.is_opaque |= !model.blind_spots(&action.event).is_empty();
                 work.addressed = Vec::from_iter(used.iter().flat_map(|it| &it.ranges).map(|it| it.buffer.untyped()));
                 work.addressed.dedup();
                 work.is_unreadable = shaders.iter().any(|it| it.reflection().is_err());
@@ -157,6 +160,8 @@ impl<'a> Dependencies<'a> {
             uses.follows_addresses |= work.is_opaque;
             uses.addressed.extend(&work.addressed);
             uses.resources.extend(&work.reads);
+            uses.rendered
+                .extend(work.writes.iter().filter(|_| work.runs_shaders || work.is_boundary));
             if !uses.is_incomplete && work.event.position <= goal.position {
                 uses.cleared_first
                     .extend(work.clears.iter().filter(|id| !uses.resources.contains(*id)));

@@ -156,7 +156,7 @@ impl Aligned<'_> {
                 for (first, second) in differing.iter().map(|(first, second)| (*first, *second)) {
                     let mut leaves = Vec::new();
                     for (side, buffer) in [first, second].into_iter().enumerate() {
-                        let shaders = self.frames[side].model.state(events[side])?.shaders()?;
+                        let shaders = self.frames[side].model.state(events[side])?.possible_shaders()?;
                         for range in measured[side]
                             .ranges
                             .iter()

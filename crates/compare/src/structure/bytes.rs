@@ -41,12 +41,12 @@ pub(super) fn numbers(name: &str, bytes: [&[u8]; 2], width: usize) -> Vec<Leaf> 
     })
 }
 
-/// Padding does not count. `name_address` is given a side and a pointer of it.
+/// Padding does not count. `name_address` is given a side and what may be an address of it.
 pub(super) fn members(
     name: &str,
     bytes: [&[u8]; 2],
     blocks: &[DataType],
-    name_address: impl Fn(usize, u64) -> String,
+    name_address: impl Fn(usize, u64) -> Option<String>,
 ) -> Vec<Leaf> {
     leaves(bytes, |offset| {
         let (path, data_type, start) = blocks.iter().find_map(|block| member_at(block, offset as u64))?;
@@ -54,18 +54,23 @@ pub(super) fn members(
             let mut decoded = data_type.decode_members(&bytes[start as usize..], 0);
             json!(decoded.pop().map(|it| it.value))
         };
-        let is_address = data_type
-            .numeric()
-            .is_some_and(|numeric| numeric.scalar == ScalarKind::Address);
+        let addresses = bytes.map(|it| Some(u64::from_le_bytes(*it.get(start as usize..)?.first_chunk()?)));
+        let place = |side: usize| name_address(side, addresses[side]?);
+        let is_address = data_type.numeric().is_some_and(|numeric| match numeric.scalar {
+            ScalarKind::Address => true,
+            // Shaders also keep addresses in a 64-bit integer, or in a pair of words.
+            ScalarKind::Uint => data_type.size == 8 && place(0).or_else(|| place(1)).is_some(),
+            _ => false,
+        });
         let values = if is_address {
-            let address = |bytes: &[u8]| {
-                bytes
-                    .get(start as usize..)?
-                    .first_chunk()
-                    .copied()
-                    .map(u64::from_le_bytes)
+            let stray = |address| {
+                if address == 0 {
+                    "null".to_owned()
+                } else {
+                    format!("{address:#x}")
+                }
             };
-            [0, 1].map(|side| json!(address(bytes[side]).map(|it| name_address(side, it))))
+            [0, 1].map(|side| json!(place(side).or_else(|| addresses[side].map(stray))))
         } else {
             bytes.map(value).map(shortened)
         };
@@ -153,5 +158,31 @@ pub(super) fn shortened(value: Value) -> Value {
         (Some(number), _) => vkreel_format::json::float32(number as f32),
         (_, Value::Array(items)) => items.into_iter().map(shortened).collect(),
         (_, other) => other,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_integer_is_named_as_an_address_where_it_lies_in_a_buffer() {
+        let member = |name, offset| {
+            let integer = json!({"name": "uint64_t", "size": 8, "kind": "numeric", "scalar": "uint", "bits": 64,
+                "rows": 1, "columns": 1, "matrix_stride": 0, "row_major": false});
+            json!({"name": name, "offset": offset, "type": integer})
+        };
+        let block = json!({"name": "Push", "size": 16, "kind": "struct", "members": [member("material", 0), member("seed", 8)]});
+        let block = serde_json::from_value(block).unwrap();
+        let place = |_, address: u64| Some(format!("'arena' + {}", address.checked_sub(1 << 40)?));
+        let sides = [[1u64 << 40, 5], [(1 << 40) + 32, 6]].map(|it| it.map(u64::to_le_bytes).concat());
+        let expected = [
+            (
+                "push.material".to_owned(),
+                [json!("'arena' + 0"), json!("'arena' + 32")],
+            ),
+            ("push.seed".to_owned(), [json!(5), json!(6)]),
+        ];
+        assert_eq!(members("push", [&sides[0], &sides[1]], &[block], place), expected);
     }
 }

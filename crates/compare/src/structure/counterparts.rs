@@ -121,11 +121,12 @@ impl Counterparts {
     }
 }
 
-/// An address as the user reads it.
-pub(super) fn name_address(model: &FrameModel, event: &Event, address: u64) -> String {
-    match model.buffer_place(event, address) {
-        Some(place) => format!("'{}' + {}", model.objects().name(place.resource_id), place.byte_offset),
-        None if address == 0 => "null".to_owned(),
-        None => format!("{address:#x}"),
-    }
+/// An address as the user reads it; `None` if it lies in no buffer.
+pub(super) fn name_address(model: &FrameModel, event: &Event, address: u64) -> Option<String> {
+    let place = model.buffer_place(event, address)?;
+    Some(format!(
+        "'{}' + {}",
+        model.objects().name(place.resource_id),
+        place.byte_offset
+    ))
 }

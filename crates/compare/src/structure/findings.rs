@@ -8,6 +8,7 @@ use crate::Kind;
 /// The most values that one finding names.
 pub(super) const MAX_VALUES: usize = 12;
 const MAX_SHOWN: usize = 120;
+const MAX_ITEMS: usize = 4;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Finding {
@@ -41,7 +42,7 @@ impl Finding {
     pub fn of_leaves(kind: Kind, mut leaves: Vec<Leaf>) -> Option<Self> {
         let has_more = leaves.len() > MAX_VALUES;
         leaves.truncate(MAX_VALUES);
-        let told = |(path, [before, after]): &Leaf| format!("{path}: {} -> {}", shown(before), shown(after));
+        let told = |(path, [before, after]): &Leaf| told(path, before, after);
         let (field, values, summary) = match &leaves[..] {
             [] => return None,
             [only] => (only.0.clone(), only.1.clone(), told(only)),
@@ -107,6 +108,25 @@ impl Finding {
     }
 }
 
+/// Of arrays that are too long to be shown whole, only the items that differ are told.
+fn told(path: &str, before: &Value, after: &Value) -> String {
+    let is_long = [before, after].iter().any(|it| it.to_string().len() > MAX_SHOWN);
+    match (before, after) {
+        (Value::Array(first), Value::Array(second)) if is_long && first.len() == second.len() && first != second => {
+            let differing = first
+                .iter()
+                .zip(second)
+                .enumerate()
+                .filter(|(_, (one, other))| one != other);
+            let mut each = differing.map(|(index, (one, other))| told(&format!("{path}[{index}]"), one, other));
+            let mut items = Vec::from_iter(each.by_ref().take(MAX_ITEMS));
+            items.extend(each.next().map(|_| "and more".to_owned()));
+            items.join(", ")
+        }
+        _ => format!("{path}: {} -> {}", shown(before), shown(after)),
+    }
+}
+
 fn shown(value: &Value) -> String {
     // Translation layers declare blocks as arrays of integers, whatever they hold.
     let float = value
@@ -138,5 +158,26 @@ fn add_leaves(path: String, before: &Value, after: &Value, leaves: &mut Vec<Leaf
             indices.for_each(|index| add_leaves(format!("{path}[{index}]"), &before[index], &after[index], leaves));
         }
         _ => leaves.push((path, [before.clone(), after.clone()])),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_change_at_the_end_of_a_long_value_is_shown() {
+        let matrix = |last| {
+            json!([
+                vec![0.1234567891; 4],
+                vec![0.1234567891; 4],
+                [0.1234567891, 0.25, 0.25, last]
+            ])
+        };
+        let finding = Finding::of_values(Kind::Data, "transform", [&matrix(1.0), &matrix(2.0)]).unwrap();
+        let expected = "transform[2]: [0.1234567891,0.25,0.25,1.0] -> [0.1234567891,0.25,0.25,2.0]";
+        assert_eq!((&*finding.summary, &*finding.field), (expected, "transform"));
     }
 }

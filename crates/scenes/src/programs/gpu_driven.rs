@@ -92,7 +92,9 @@ impl Scene {
     }
 
     fn write_textures(&self, gpu: &Gpu, set: vk::DescriptorSet) -> Result<()> {
-        let spec = ImageSpec::new(CANVAS_FORMAT, [4, 4], ImageUsage::SAMPLED | ImageUsage::TRANSFER_DST);
+        // As in an engine that renders its mip levels.
+        let usage = ImageUsage::SAMPLED | ImageUsage::TRANSFER_DST | ImageUsage::COLOR_ATTACHMENT;
+        let spec = ImageSpec::new(CANVAS_FORMAT, [4, 4], usage);
         let images = (0..TEXTURES).map(|number| gpu.image(&format!("texture {number}"), spec));
         let images = images.collect::<Result<Vec<_>>>()?;
         let texels = Vec::from_iter((0..TEXTURES).flat_map(|number| [texture_color(number); 16]));

@@ -134,8 +134,15 @@ fn the_captures_own_gpu_translates_where_it_does_not_give_the_same_addresses() {
     );
     let report = sandbox.verify("edited.reel");
     assert_eq!(report["frames"], 3);
-    let data = |file| sandbox.json(&format!("inspect {file} get-buffer-data --resource-id odd"));
-    assert_eq!(data("edited.reel"), data(REEL));
+    // Frame 0 makes the buffers itself.
+    for frame in [0, 2] {
+        let data = |file| {
+            sandbox.json(&format!(
+                "inspect {file} get-buffer-data --frame {frame} --resource-id odd"
+            ))
+        };
+        assert_eq!(data("edited.reel"), data(REEL));
+    }
 }
 
 #[test]

@@ -20,6 +20,7 @@ use vkreel_commands::submitted_batches;
 use vkreel_format::{Body, FrameRange, Reader, Record};
 use vkreel_frame::{QueryError, Result};
 use vkreel_replay::{FrameSnapshot, ImageData, Options, ReplayError, Replayer, Subresource, read_ahead};
+use vkreel_schema::Command;
 use vkreel_state::Tracker;
 use vkreel_state::events::{EventCounter, EventError, RecordedEvent, is_event, walk_recording};
 
@@ -75,6 +76,10 @@ impl Session {
         let index = capture.frame_index(frame)?;
         let previous_end = index.checked_sub(1).map(|previous| capture.frames()[previous].end);
         let mut replayer = Replayer::for_session(options.clone());
+        let translating = Options {
+            translates_addresses: true,
+            ..options.clone()
+        };
         for record in read_ahead(capture.records_to_reach(frame)) {
             let record = record?;
             if !record.is_in_keyframe() && previous_end.is_none_or(|end| record.end() > end) {
@@ -83,11 +88,7 @@ impl Session {
             let outcome = replayer.execute(&record);
             if replayer.has_missed_addresses() && !options.translates_addresses {
                 drop(replayer);
-                let options = Options {
-                    translates_addresses: true,
-                    ..options
-                };
-                return Self::open_with_progress(capture, frame, options, progress);
+                return Self::open_with_progress(capture, frame, translating, progress);
             }
             outcome?;
             if let Body::FrameEnd(end) = record.body() {
@@ -97,7 +98,7 @@ impl Session {
         let records = records_between_releases(capture, index, &mut replayer)?;
         let outline = Outline::new(&records, replayer.state().clone())?;
         let start = FrameSnapshot::save(&mut replayer, &outline.overwritten)?;
-        Ok(Self {
+        let mut session = Self {
             start,
             objects: RecorderObjects::default(),
             replayer,
@@ -107,7 +108,32 @@ impl Session {
             position: Some(EventId::FRAME_START),
             has_run: false,
             originals: None,
-        })
+        };
+        if !options.translates_addresses && session.misses_new_addresses() {
+            drop(session);
+            return Self::open_with_progress(capture, frame, translating, progress);
+        }
+        Ok(session)
+    }
+
+    /// Whether the GPU gives other addresses to what the frame itself makes. The frame runs until it has asked for those.
+    fn misses_new_addresses(&mut self) -> bool {
+        use Command::*;
+        let is_call = |record: &Record, commands: [Command; 2]| matches!(record.body(), Body::ApiCall(call) if commands.contains(&call.command()));
+        let first_made =
+            (self.records.iter()).position(|it| is_call(it, [CreateBuffer, CreateAccelerationStructureKHR]));
+        let last_asked = (self.records.iter())
+            .rposition(|it| is_call(it, [GetBufferDeviceAddress, GetAccelerationStructureDeviceAddressKHR]));
+        let Some((_, last)) = first_made.zip(last_asked).filter(|(first, last)| first < last) else {
+            return false;
+        };
+        let mut stop = |index, _: &Record, _: &mut Replayer| match index > last {
+            true => Err(ReplayError::Unsupported("all addresses are known".to_owned())),
+            false => Ok(()),
+        };
+        // Any other error comes again in a run that needs those records.
+        _ = self.run_from_start(self.last_event(), &mut Unedited, &mut stop);
+        self.replayer.has_missed_addresses()
     }
 
     /// The frame's number in its capture.

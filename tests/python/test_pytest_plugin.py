@@ -162,6 +162,16 @@ def test_buffers_get_goldens_where_nothing_is_drawn_and_floats_have_tolerances(s
     assert "no frame writes a buffer or a storage image 'outptu'" in run()["kernel"]
 
 
+def test_the_goldens_of_a_long_capture_are_each_frames_own(suite):
+    suite("long", "compute --frames 40")
+    assert run("--vkreel-update") == {"long": None}
+    assert len(os.listdir("suite/golden/long")) == 40
+    with vkreel.open("suite/long.reel") as capture:
+        for number in (9, 10, 20, 39):
+            golden = np.load(f"suite/golden/long/frame-{number:06}.output.npy")
+            assert golden.tobytes() == bytes(capture.frame(number).get_buffer_data("output")["data"])
+
+
 def test_storage_images_get_goldens_on_request(suite):
     suite("stores", "diagnosed-faults --faults false")
     Path("suite/vkreel.ini").write_text("[*]\nframes = 1\nstorage_images = all\nabsolute_tolerance = 0.1")

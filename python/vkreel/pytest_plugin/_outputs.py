@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import re
+import tempfile
 import warnings
 from collections import Counter
 from collections.abc import Iterator
@@ -15,10 +16,11 @@ from numpy.typing import NDArray
 
 from .._capture import Capture
 from .._frame import Frame
-from ..errors import CaptureWarning, UsageError
+from ..errors import CaptureWarning, Error, UsageError
 from ._settings import ALL, Settings
 
 _LONGEST_NAME = 100
+_MOST_FRAMES_AT_ONCE = 16
 
 
 def read_outputs(path: Path, gpu: str | None, settings: Settings) -> Iterator[tuple[str, NDArray[Any]]]:
@@ -28,10 +30,29 @@ def read_outputs(path: Path, gpu: str | None, settings: Settings) -> Iterator[tu
     # The case has told of limitations already.
     with warnings.catch_warnings(), Capture(path, gpu=gpu) as capture:
         warnings.simplefilter("ignore", CaptureWarning)
-        for number in (it for it in capture.frame_numbers if first <= it <= last):
-            yield from _read_frame(capture.frame(number), settings, unseen)
+        for frame in _frames(capture, [it for it in capture.frame_numbers if first <= it <= last]):
+            yield from _read_frame(frame, settings, unseen)
     if unseen:
         raise UsageError(f"no frame writes a buffer or a storage image '{min(unseen)}'")
+
+
+def _frames(capture: Capture, numbers: list[int]) -> Iterator[Frame]:
+    """Each frame is replayed from its capture's start, so the later half of many comes from a trimmed copy."""
+    if len(numbers) <= _MOST_FRAMES_AT_ONCE:
+        yield from map(capture.frame, numbers)
+        return
+    early, late = numbers[: len(numbers) // 2], numbers[len(numbers) // 2 :]
+    yield from _frames(capture, early)
+    capture.close()
+    with tempfile.TemporaryDirectory(prefix="vkreel-") as folder:
+        try:
+            rest = capture.trim((late[0], late[-1]), Path(folder, "rest.reel"))
+        except Error:
+            yield from map(capture.frame, late)
+            return
+        with rest:
+            is_faithful = rest.info["limitations"] == capture.info["limitations"]
+            yield from _frames(rest, late) if is_faithful else map(capture.frame, late)
 
 
 def _read_frame(frame: Frame, settings: Settings, unseen: set[str]) -> Iterator[tuple[str, NDArray[Any]]]:

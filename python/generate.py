@@ -136,12 +136,28 @@ class Types:
         return "\n".join(lines if fields else [*lines, "    pass"]) + "\n"
 
 
+def released_signatures() -> dict[str, list[str]]:
+    found = re.findall(r"^(\w+)\((.*)\)$", (PACKAGE.parent / "released_signatures.txt").read_text(), re.MULTILINE)
+    return {query: re.findall(r"\w+", arguments) for query, arguments in found}
+
+
+def variable_of(name: str) -> str:
+    return f"{name}_" if keyword.iskeyword(name) else name
+
+
+def in_released_order(query: Schema) -> list[tuple[str, Schema]]:
+    """Arguments that have been released keep their places, wherever the catalogue has newer ones."""
+    places = {name: place for place, name in enumerate(released_signatures().get(query["name"], []))}
+    arguments = query["arguments"].get("properties", {}).items()
+    return sorted(arguments, key=lambda it: places.get(variable_of(it[0]), len(places)))
+
+
 def method(query: Schema, result: str) -> str:
     schema, types = query["arguments"], Types(query["arguments"])
     parameters, passed, helps, has_default = ["self"], [], [], False
-    for name, argument in schema.get("properties", {}).items():
+    for name, argument in in_released_order(query):
         argument = argument if isinstance(argument, dict) else {}
-        variable = f"{name}_" if keyword.iskeyword(name) else name
+        variable = variable_of(name)
         kind = types.of(argument)
         kind = kind.replace("str", "Path") if re.search("(^|_)(path|folder|file)$", name) else kind
         if name in schema.get("required", ()):

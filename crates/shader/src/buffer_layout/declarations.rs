@@ -44,6 +44,8 @@ pub(super) struct Field {
 pub(super) struct Aggregate {
     pub name: String,
     pub is_block: bool,
+    /// Unless a packing is named, a vector needs only to stay within 16 bytes, as in HLSL.
+    pub is_relaxed: bool,
     /// The packing that its keyword implies.
     pub usual_packing: Option<Packing>,
     pub qualifiers: Qualifiers,

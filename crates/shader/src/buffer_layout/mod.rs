@@ -1,5 +1,7 @@
 //! The layout of a buffer's bytes, as text in GLSL or Slang, and the layouts of what a shader's pointers lead to.
 
+mod conditions;
+mod constants;
 mod declarations;
 mod layout;
 mod placing;

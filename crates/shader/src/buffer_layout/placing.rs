@@ -50,6 +50,7 @@ impl BufferLayout {
 #[derive(Clone, Copy)]
 struct Rules {
     packing: Packing,
+    is_relaxed: bool,
     is_row_major: bool,
     depth: usize,
 }
@@ -58,6 +59,7 @@ impl Rules {
     fn within(self, qualifiers: &Qualifiers) -> Self {
         Self {
             packing: qualifiers.packing.unwrap_or(self.packing),
+            is_relaxed: self.is_relaxed && qualifiers.packing.is_none(),
             is_row_major: qualifiers.is_row_major.unwrap_or(self.is_row_major),
             depth: self.depth + 1,
         }
@@ -102,6 +104,15 @@ struct Placed {
 }
 
 impl Placed {
+    /// That of a vector which fits into the 16 bytes that `next` lies in.
+    fn relaxed_offset(&self, next: u64) -> Option<u64> {
+        let Shape::Numeric(vector @ Numeric { rows: 1, .. }) = &self.data_type.shape else {
+            return None;
+        };
+        let offset = next.next_multiple_of((vector.bits / 8).into());
+        (offset % VECTOR_BYTES + self.extent <= VECTOR_BYTES).then_some(offset)
+    }
+
     fn plain(data_type: DataType, alignment: u64) -> Self {
         Self {
             extent: data_type.size,
@@ -139,9 +150,10 @@ impl<'a> Placer<'a> {
         self.declared.aggregates.iter().find(|it| it.name == name)
     }
 
-    fn rules(&self, usual: Option<Packing>) -> Rules {
+    fn rules(&self, root: Option<&Aggregate>) -> Rules {
         let usual = Rules {
-            packing: usual.unwrap_or(Packing::Scalar),
+            packing: root.and_then(|it| it.usual_packing).unwrap_or(Packing::Scalar),
+            is_relaxed: root.is_some_and(|it| it.is_relaxed),
             is_row_major: false,
             depth: 0,
         };
@@ -149,7 +161,7 @@ impl<'a> Placer<'a> {
     }
 
     fn whole(&mut self, aggregate: &Aggregate) -> Result<Pointee, ShaderError> {
-        let placed = self.aggregate(aggregate, self.rules(aggregate.usual_packing))?;
+        let placed = self.aggregate(aggregate, self.rules(Some(aggregate)))?;
         let padded = placed.extent.next_multiple_of(placed.alignment);
         let is_repeated = !aggregate.is_block && !has_no_end(&placed.data_type);
         Ok(Pointee {
@@ -189,10 +201,11 @@ impl<'a> Placer<'a> {
             let placed = self.field(field, rules.within(&field.qualifiers))?;
             let wanted = field.qualifiers.alignment.or(aggregate.qualifiers.alignment);
             let own_alignment = bounded(field, placed.alignment.max(wanted.unwrap_or(1)))?;
-            let offset = bounded(
-                field,
-                (field.qualifiers.offset).unwrap_or(next.next_multiple_of(own_alignment)),
-            )?;
+            let relaxed = placed
+                .relaxed_offset(next)
+                .filter(|_| rules.is_relaxed && wanted.is_none());
+            let usual = relaxed.unwrap_or(next.next_multiple_of(own_alignment));
+            let offset = bounded(field, field.qualifiers.offset.unwrap_or(usual))?;
             next = bounded(field, offset + placed.extent)?;
             (size, alignment) = (size.max(offset + placed.data_type.size), alignment.max(own_alignment));
             members.push(Member {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::constants::Constants;
 use super::declarations::{Aggregate, Declarations, Field, Packing, Qualifiers, fault};
 use super::tokens::{Tokens, is_name};
 use crate::ShaderError;
@@ -19,11 +20,12 @@ const IDLE_WORDS: [&str; 13] = [
     "lowp",
     "precise",
     "public",
-    "static",
+    "inline",
     "flat",
     "in",
 ];
-const IDLE_KEYS: [&str; 5] = [
+const IDLE_KEYS: [&str; 6] = [
+    "constant_id",
     "set",
     "binding",
     "location",
@@ -33,14 +35,17 @@ const IDLE_KEYS: [&str; 5] = [
 
 struct Parser<'a> {
     tokens: Tokens<'a>,
-    constants: HashMap<&'a str, u64>,
+    constants: Constants<'a>,
+    /// Other names for types.
+    aliases: HashMap<&'a str, &'a str>,
     found: Declarations,
 }
 
 pub(super) fn parse(text: &str) -> Result<Declarations, ShaderError> {
     let mut parser = Parser {
         tokens: Tokens::new(text)?,
-        constants: HashMap::new(),
+        constants: Constants::default(),
+        aliases: HashMap::new(),
         found: Declarations::default(),
     };
     while !parser.tokens.peek(0).is_empty() {
@@ -58,15 +63,17 @@ fn packing_named(word: &str) -> Option<Packing> {
     }
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     fn declaration(&mut self) -> Result<(), ShaderError> {
-        if self.tokens.accept("#") {
-            return self.directive();
-        }
         let qualifiers = self.qualifiers()?;
+        if self.accept_without_bytes()? {
+            return Ok(());
+        }
         let [first, second, third] = [0, 1, 2].map(|ahead| self.tokens.peek(ahead));
         let is_keyword = ["struct", "buffer", "uniform", "cbuffer"].contains(&first);
-        if first == ";" || (is_keyword && second == ";") {
+        if first.is_empty() {
+            return Err(self.tokens.unexpected("a declaration"));
+        } else if first == ";" || (is_keyword && second == ";") {
             let defaults = &mut self.found.defaults;
             defaults.packing = qualifiers.packing.or(defaults.packing);
             defaults.is_row_major = qualifiers.is_row_major.or(defaults.is_row_major);
@@ -74,14 +81,8 @@ impl Parser<'_> {
         } else if is_keyword && third == ";" {
             // Any name can be used before its declaration.
             (0..3).for_each(|_| _ = self.tokens.take());
-        } else if is_keyword && (first != "uniform" || third == "{") {
+        } else if (is_keyword && (first != "uniform" || third == "{")) || first == "typedef" {
             self.aggregate(qualifiers)?;
-        } else if self.tokens.accept("const") {
-            self.tokens.name("a type")?;
-            let name = self.tokens.name("the constant's name")?;
-            self.tokens.expect("=")?;
-            let value = self.sum()?;
-            self.constants.insert(name, value);
         } else {
             self.tokens.accept("uniform");
             let fields = self.fields(qualifiers)?;
@@ -92,11 +93,50 @@ impl Parser<'_> {
         Ok(())
     }
 
+    /// Takes a directive, a constant, an alias or a function, if one comes next.
+    fn accept_without_bytes(&mut self) -> Result<bool, ShaderError> {
+        let words = (0..3).map(|ahead| self.tokens.peek(ahead));
+        let is_constant = |word| ["static", "const", "constexpr"].contains(&word);
+        let constant_words = words.take_while(|it| is_constant(*it)).count();
+        match [0, 1, 2, 3].map(|ahead| self.tokens.peek(constant_words + ahead)) {
+            ["#", ..] => return self.directive().map(|()| true),
+            [_, name, "=", _] if constant_words > 0 => {
+                while self.tokens.take() != "=" {}
+                // One that is no whole number is an error only where it is used.
+                if self.tokens.peek(0) != "{"
+                    && let Ok(value) = self.number()
+                    && self.tokens.peek(0) == ";"
+                {
+                    self.constants.0.insert(name, value);
+                }
+            }
+            ["typedef", old, name, ";"] | ["using" | "typealias", name, "=", old] => self.alias(name, old),
+            [kind, name, "(", _] if name != "alignas" && is_name(kind) && is_name(name) => {}
+            ["import" | "precision", ..] => {}
+            _ if self.tokens.peek(0) == "static" => {}
+            _ => return Ok(false),
+        }
+        self.tokens.skip_statement();
+        Ok(true)
+    }
+
+    fn alias(&mut self, name: &'a str, old: &'a str) {
+        self.aliases.insert(name, self.aliases.get(old).copied().unwrap_or(old));
+    }
+
     fn directive(&mut self) -> Result<(), ShaderError> {
+        self.tokens.expect("#")?;
         if self.tokens.accept("define") {
             let name = self.tokens.name("the macro's name")?;
-            let value = self.sum()?;
-            self.constants.insert(name, value);
+            let first = self.tokens.peek(0);
+            let value = self.tokens.line_goes_on().then(|| self.number());
+            match value {
+                Some(Ok(value)) if !self.tokens.line_goes_on() || is_name(self.tokens.peek(0)) => {
+                    self.constants.0.insert(name, value);
+                }
+                Some(Err(_)) if is_name(first) && !self.tokens.line_goes_on() => self.alias(name, first),
+                _ => self.tokens.skip_line(),
+            }
             return Ok(());
         } else if !self.tokens.accept("pack") {
             return Err(self.tokens.unexpected("'define' or 'pack'"));
@@ -109,22 +149,38 @@ impl Parser<'_> {
     }
 
     fn aggregate(&mut self, qualifiers: Qualifiers) -> Result<(), ShaderError> {
+        let is_typedef = self.tokens.accept("typedef");
         let keyword = self.tokens.take();
-        let name = self.tokens.name("a name")?.to_owned();
+        let alignment = self.qualifiers()?.alignment;
+        let is_nameless = is_typedef && self.tokens.peek(0) == "{";
+        let mut name = if is_nameless { "" } else { self.tokens.name("a name")? };
         if self.found.aggregates.iter().any(|it| it.name == name) {
             return Err(fault(self.tokens.line, format!("'{name}' is declared twice")));
         }
-        self.skip_semantic()?;
+        if keyword == "struct" && self.tokens.peek(0) == ":" {
+            return Err(fault(
+                self.tokens.line,
+                format!("write the base of '{name}' as its first member"),
+            ));
+        }
+        self.semantic()?;
         self.tokens.expect("{")?;
         let mut fields = Vec::new();
         while !self.tokens.accept("}") {
-            if !self.tokens.accept(";") {
-                let qualifiers = self.qualifiers()?;
+            let qualifiers = self.qualifiers()?;
+            if !self.tokens.accept(";") && !self.accept_without_bytes()? {
                 fields.extend(self.fields(qualifiers)?);
             }
         }
         if fields.is_empty() {
             return Err(fault(self.tokens.line, format!("'{name}' has no members")));
+        }
+        // A struct is as aligned as its most aligned member.
+        fields[0].qualifiers.alignment = fields[0].qualifiers.alignment.max(alignment);
+        if is_typedef {
+            let given = self.tokens.name("the type's name")?;
+            name = if is_nameless { given } else { name };
+            self.alias(given, name);
         }
         // The name of a block's instance, or of an array of them.
         let is_block = keyword != "struct";
@@ -133,8 +189,9 @@ impl Parser<'_> {
             self.lengths()?;
         }
         self.found.aggregates.push(Aggregate {
-            name,
+            name: name.to_owned(),
             is_block,
+            is_relaxed: keyword == "cbuffer",
             usual_packing: is_block.then_some(if keyword == "buffer" {
                 Packing::Std430
             } else {
@@ -161,6 +218,10 @@ impl Parser<'_> {
                     }
                     self.tokens.expect(")")?;
                 }
+                "alignas" => {
+                    self.tokens.take();
+                    qualifiers.alignment = Some(self.number()?.max(1));
+                }
                 "[" => self.attribute(&mut qualifiers)?,
                 _ => return Ok(qualifiers),
             }
@@ -169,7 +230,7 @@ impl Parser<'_> {
 
     fn layout_key(&mut self, qualifiers: &mut Qualifiers) -> Result<(), ShaderError> {
         let key = self.tokens.name("a layout qualifier")?;
-        let value = self.tokens.accept("=").then(|| self.sum()).transpose()?;
+        let value = self.tokens.accept("=").then(|| self.number()).transpose()?;
         match (key, value) {
             ("offset", Some(_)) => qualifiers.offset = value,
             ("align", Some(1..)) => qualifiers.alignment = value,
@@ -190,12 +251,17 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// Of those such as `[[vk::binding(0)]]`, only an offset counts.
+    /// Of those such as `[[vk::binding(0)]]`, only an offset and the order of a matrix count.
     fn attribute(&mut self, qualifiers: &mut Qualifiers) -> Result<(), ShaderError> {
         while !self.tokens.accept("]") {
             match self.tokens.take() {
                 "" => return Err(self.tokens.unexpected("']'")),
-                "offset" if self.tokens.accept("(") => qualifiers.offset = Some(self.sum()?),
+                "offset" if self.tokens.accept("(") => qualifiers.offset = Some(self.number()?),
+                word @ ("row_major" | "col_major") => qualifiers.is_row_major = Some(word == "row_major"),
+                word @ ("size" | "packed" | "unorm" | "snorm") => {
+                    let advice = "use a Vulkan format, or layout(stride = N) before a struct";
+                    return Err(fault(self.tokens.line, format!("[[{word}]] is not read: {advice}")));
+                }
                 _ => {}
             }
         }
@@ -203,20 +269,31 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// Such as `: POSITION` and `: register(b0)`.
-    fn skip_semantic(&mut self) -> Result<(), ShaderError> {
-        if self.tokens.accept(":") {
-            if self.tokens.name("a semantic")? == "packoffset" {
-                return Err(fault(
-                    self.tokens.line,
-                    "write layout(offset = N) in place of packoffset",
-                ));
-            }
+    /// Such as `: POSITION` and `: register(b0)`. It gives the offset of a `: packoffset(c1.y)`.
+    fn semantic(&mut self) -> Result<Option<u64>, ShaderError> {
+        if !self.tokens.accept(":") {
+            return Ok(None);
+        } else if self.tokens.name("a semantic")? != "packoffset" {
             if self.tokens.accept("(") {
                 while !["", ")"].contains(&self.tokens.take()) {}
             }
+            return Ok(None);
         }
-        Ok(())
+        self.tokens.expect("(")?;
+        let register = self
+            .tokens
+            .take()
+            .strip_prefix('c')
+            .and_then(|it| it.parse::<u32>().ok());
+        let component = if self.tokens.accept(".") {
+            self.tokens.take()
+        } else {
+            "x"
+        };
+        let place = register.zip(["x", "y", "z", "w"].iter().position(|it| *it == component));
+        let (register, component) = place.ok_or_else(|| fault(self.tokens.line, "write packoffset(c1.y)"))?;
+        self.tokens.expect(")")?;
+        Ok(Some(16 * u64::from(register) + 4 * component as u64))
     }
 
     /// One or more fields of one type, up to their semicolon.
@@ -233,9 +310,11 @@ impl Parser<'_> {
                 _ => self.tokens.name("a member's name")?.to_owned(),
             };
             field.lengths.splice(..0, self.lengths()?);
-            self.skip_semantic()?;
-            if self.tokens.accept("@") {
-                field.qualifiers.offset = Some(self.sum()?);
+            field.qualifiers.offset = self.semantic()?.or(field.qualifiers.offset);
+            if self.tokens.accept("=") {
+                self.tokens.skip_value();
+            } else if self.tokens.accept("@") {
+                field.qualifiers.offset = Some(self.number()?);
             }
             fields.push(field);
             shared.qualifiers.offset = None;
@@ -251,7 +330,22 @@ impl Parser<'_> {
 
     /// A field that has no name yet.
     fn type_expression(&mut self, qualifiers: Qualifiers, depth: usize) -> Result<Field, ShaderError> {
-        let name = self.tokens.name("a type")?;
+        self.tokens.accept("const");
+        self.tokens.accept("struct");
+        let mut name = self.tokens.name("a type")?;
+        // Such as `glm::vec3`.
+        while self.tokens.accept(":") {
+            self.tokens.expect(":")?;
+            name = self.tokens.name("a type")?;
+        }
+        if name == "unsigned" {
+            name = match ["char", "short", "int"].map(|word| self.tokens.accept(word)) {
+                [true, ..] => "uint8_t",
+                [_, true, _] => "uint16_t",
+                _ => "uint",
+            };
+        }
+        let name = self.aliases.get(name).copied().unwrap_or(name);
         let mut field = Field {
             line: self.tokens.line,
             name: String::new(),
@@ -271,7 +365,7 @@ impl Parser<'_> {
                 "vector" | "matrix" => {
                     let mut counts = Vec::new();
                     while self.tokens.accept(",") {
-                        counts.push(self.sum()?.to_string());
+                        counts.push(self.number()?.to_string());
                     }
                     field.type_name += &counts.join("x");
                 }
@@ -290,39 +384,13 @@ impl Parser<'_> {
     fn lengths(&mut self) -> Result<Vec<Option<u64>>, ShaderError> {
         let mut lengths = Vec::new();
         while lengths.len() < MAX_NESTING && self.tokens.accept("[") {
-            lengths.push((self.tokens.peek(0) != "]").then(|| self.sum()).transpose()?);
+            lengths.push((self.tokens.peek(0) != "]").then(|| self.number()).transpose()?);
             self.tokens.expect("]")?;
         }
         Ok(lengths)
     }
 
-    /// A sum of products of numbers and constants.
-    fn sum(&mut self) -> Result<u64, ShaderError> {
-        let (mut sum, mut product) = (0u64, self.number()?);
-        loop {
-            if self.tokens.accept("*") {
-                product = product.saturating_mul(self.number()?);
-            } else if self.tokens.accept("+") {
-                (sum, product) = (sum.saturating_add(product), self.number()?);
-            } else {
-                return Ok(sum.saturating_add(product));
-            }
-        }
-    }
-
     fn number(&mut self) -> Result<u64, ShaderError> {
-        let word = self.tokens.peek(0);
-        let digits = word.trim_end_matches(['u', 'U']);
-        let written = match digits.strip_prefix("0x") {
-            Some(digits) => u64::from_str_radix(digits, 16).ok(),
-            None => digits.parse().ok(),
-        };
-        let value = written.or(self.constants.get(word).copied());
-        let value = value.ok_or_else(|| {
-            self.tokens
-                .unexpected("a whole number or a constant that has been declared")
-        })?;
-        self.tokens.take();
-        Ok(value)
+        self.constants.evaluate(&mut self.tokens)
     }
 }

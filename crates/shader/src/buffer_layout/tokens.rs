@@ -1,9 +1,11 @@
 //! Splits the text of a layout into words, numbers and signs.
 
+use super::conditions::Conditions;
 use super::declarations::fault;
 use crate::ShaderError;
 
 const MAX_TEXT_BYTES: usize = 1 << 20;
+const BYTE_ORDER_MARK: char = '\u{feff}';
 
 pub(super) struct Tokens<'a> {
     /// Each with its line, the next one last.
@@ -26,20 +28,22 @@ impl<'a> Tokens<'a> {
             return Err(fault(1, format!("the text has more than {MAX_TEXT_BYTES} bytes")));
         }
         let (mut rest, mut line) = (Vec::new(), 1);
+        let mut conditions = Conditions::default();
         while let Some(first) = text.chars().next() {
-            let is_skipped_line = ["//", "#version", "#extension"].iter().any(|it| text.starts_with(it));
-            let (length, is_token) = if is_skipped_line {
-                (text.find('\n').unwrap_or(text.len()), false)
+            let line_length = || text.find(['\n', '\r']).unwrap_or(text.len());
+            let mut is_followed = || conditions.follow(&text[1..line_length()], line);
+            let (length, is_token) = if text.starts_with("//") || (first == '#' && is_followed()?) {
+                (line_length(), false)
             } else if let Some(comment) = text.strip_prefix("/*") {
                 let end = comment.find("*/").ok_or_else(|| fault(line, "a comment never ends"))?;
                 (end + 4, false)
             } else if is_in_word(first) {
                 (text.find(|it| !is_in_word(it)).unwrap_or(text.len()), true)
             } else {
-                (first.len_utf8(), !first.is_whitespace())
+                (first.len_utf8(), !first.is_whitespace() && first != BYTE_ORDER_MARK)
             };
             let (taken, after) = text.split_at(length);
-            rest.extend(is_token.then_some((taken, line)));
+            rest.extend((is_token && conditions.hold()).then_some((taken, line)));
             (text, line) = (after, line + taken.matches('\n').count());
         }
         rest.reverse();
@@ -55,6 +59,46 @@ impl<'a> Tokens<'a> {
         let (token, line) = self.rest.pop().unwrap_or(("", self.line));
         self.line = line;
         token
+    }
+
+    /// Whether the next token is on the line of the last.
+    pub fn line_goes_on(&self) -> bool {
+        self.rest.last().is_some_and(|it| it.1 == self.line)
+    }
+
+    /// Also skips the lines that backslashes join to it.
+    pub fn skip_line(&mut self) {
+        while self.line_goes_on() {
+            if self.take() == "\\" && !self.line_goes_on() {
+                self.line += 1;
+            }
+        }
+    }
+
+    /// Skips up to a semicolon outside braces, or to the end of a function's body.
+    pub fn skip_statement(&mut self) {
+        let mut depth = 0usize;
+        loop {
+            match self.take() {
+                "{" => depth += 1,
+                "}" if depth > 1 => depth -= 1,
+                ";" if depth > 0 => {}
+                "" | ";" | "}" => return,
+                _ => {}
+            }
+        }
+    }
+
+    /// Skips a member's default value.
+    pub fn skip_value(&mut self) {
+        let mut depth = 0usize;
+        while !self.rest.is_empty() && (depth > 0 || ![",", ";", "}"].contains(&self.peek(0))) {
+            match self.take() {
+                "(" | "{" => depth += 1,
+                ")" | "}" => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+        }
     }
 
     /// Takes the next token if it is this one.

@@ -9,7 +9,7 @@ const SCALARS: [(ScalarKind, u32, &[&str], &[&str]); 13] = [
     (Float, 16, &["float16_t", "half"], &["f16"]),
     (Float, 32, &["float32_t", "float"], &["", "f32"]),
     (Float, 64, &["float64_t", "double"], &["d", "f64"]),
-    (Int, 8, &["int8_t", "byte"], &["i8"]),
+    (Int, 8, &["int8_t", "byte", "char"], &["i8"]),
     (Int, 16, &["int16_t", "short"], &["i16"]),
     (Int, 32, &["int32_t", "int"], &["i", "i32"]),
     (Int, 64, &["int64_t", "long"], &["i64"]),

@@ -104,6 +104,57 @@ fn slang_and_loose_members_have_their_known_offsets() {
 }
 
 #[test]
+fn texts_are_read_as_people_keep_them() {
+    let shared_header = "\u{feff}#pragma once\r\n#ifndef LIGHT_H // guard\r\n#define LIGHT_H\r\n#include \"a.h\"\r\n\
+        #ifdef __cplusplus\r\nusing vec3 = glm::vec3;\r\n#define N 1\r\n#else\r\n#define N (1 << 3) /* eight */\r\n#endif\r\n\
+        #define PI 3.14\r\n#define SQUARE(x) \\\r\n ((x) * (x))\r\n#define real double\r\nconst float E = 2.7;\r\n\
+        const vec2 UP = vec2(0, 1);\r\nfloat twice(float x) { if (x > 0) { return 2 * x; } return 0; }\r\n\
+        struct Light { vec3 place; float radii[N / 2 - 1]; real power; int kind; };\r\n#endif";
+    for (text, expected, stride) in [
+        (shared_header, &[0, 12, 24, 32][..], Some(40)),
+        (
+            "typedef struct Node { unsigned short a; unsigned b; struct Node* next; } Link;",
+            &[0, 4, 8],
+            Some(16),
+        ),
+        (
+            "typedef struct { char a; alignas(16) glm::vec3 b; } Vertex;",
+            &[0, 16],
+            Some(32),
+        ),
+        (
+            "struct alignas(16) A { static constexpr int N = 2; float a[N] = {1, 2}, b = f(1, 2); };",
+            &[0, 8],
+            Some(16),
+        ),
+        (
+            "import other; typealias T = half2; struct A { T a; static int b; T get() { return a; } int c; }",
+            &[0, 4],
+            Some(8),
+        ),
+        (
+            "cbuffer C : register(b0) { float a; float3 b; float c; float2 d; float2 e; };",
+            &[0, 4, 16, 20, 32],
+            None,
+        ),
+        ("#pack(std140)\ncbuffer C { float a; float3 b; };", &[0, 16], None),
+        (
+            "cbuffer C { float a : packoffset(c2.y); float4 b : packoffset(c0); };",
+            &[36, 0],
+            None,
+        ),
+        ("#pack(std430)\n[[row_major]] float2x4 a; int b;", &[0, 32], Some(48)),
+    ] {
+        let layout = parse(text);
+        assert_eq!(
+            (&offsets(&layout)[..], layout.root.stride),
+            (expected, stride),
+            "{text}"
+        );
+    }
+}
+
+#[test]
 fn a_wrong_text_gives_its_line_and_its_fault() {
     for (text, fault) in [
         ("", "line 1: it declares no member"),
@@ -111,6 +162,10 @@ fn a_wrong_text_gives_its_line_and_its_fault() {
         ("float a[];\nfloat b;", "line 2: 'a' has no fixed length"),
         ("struct A { A a; };", "'A' holds itself"),
         ("float a[N];", "found 'N'"),
+        ("#define N 2.5\nfloat a[N];", "found 'N'"),
+        ("#if X\nfloat a;\n#endif", "line 1: of conditions"),
+        ("struct A { int a; }; struct B : A { int b; };", "the base of 'B'"),
+        ("[[size(32)]] struct A { int a; };", "[[size]] is not read"),
         ("Other* a;", "'Other' is not a scalar"),
         ("layout(std999) buffer A { int a; };", "'std999' is none of"),
         ("mat4 a[99999][99999];", "'a' reaches beyond"),
@@ -123,7 +178,7 @@ fn a_wrong_text_gives_its_line_and_its_fault() {
 #[test]
 fn no_text_makes_the_parser_panic() {
     let piece = "struct A \\{|buffer B \\{|\\};|A |B |vec3 |mat3 |a|b|;|;|,|\\*|\\[\\]|\\[3\\]|\\[18446744073709551615\\]|@4294967295|é|\
-                 layout\\((align|stride|array_stride|offset) = [0-9]{1,20}\\)|Ptr<|>|/\\*|#define |\\[\\[";
+                 layout\\((align|stride|array_stride|offset) = [0-9]{1,20}\\)|Ptr<|>|/\\*|#define |#ifdef a\n|#else\n|#endif\n|typedef |const |=|\\(|-|\\[\\[";
     let outcome = runner(2000).run(&proptest::collection::vec(piece, 0..14), |pieces| {
         drop(BufferLayout::parse(&pieces.concat(), None, &|_| None));
         Ok(())

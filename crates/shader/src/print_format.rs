@@ -7,10 +7,12 @@ const MAX_WIDTH: usize = 256;
 const MAX_MESSAGE_BYTES: usize = 4096;
 
 pub(crate) enum PrintArgument<'a> {
-    /// The bits of each component, of 64 if it is wide and else of 32. The format says what they stand for.
+    /// The format says what the components stand for.
     Numbers {
+        /// Those of a narrow type have been widened to 32 bits.
         components: Vec<u64>,
-        is_wide: bool,
+        /// The bits of an integer's own type, and else 32 or 64.
+        width: u32,
     },
     Text(&'a str),
 }
@@ -90,8 +92,8 @@ impl<'a> Specifier<'a> {
     fn format(&self, argument: &PrintArgument) -> String {
         match argument {
             PrintArgument::Text(text) => self.pad("", text, false),
-            PrintArgument::Numbers { components, is_wide } => {
-                Vec::from_iter(components.iter().map(|bits| self.number(*bits, *is_wide))).join(", ")
+            PrintArgument::Numbers { components, width } => {
+                Vec::from_iter(components.iter().map(|bits| self.number(*bits, *width))).join(", ")
             }
         }
     }
@@ -118,8 +120,10 @@ impl<'a> Specifier<'a> {
         }
     }
 
-    fn number(&self, bits: u64, is_wide: bool) -> String {
+    fn number(&self, bits: u64, width: u32) -> String {
+        let is_wide = width > 32;
         let signed = if is_wide { bits as i64 } else { (bits as i32).into() };
+        let bits = bits & u64::MAX >> (64 - width.clamp(1, 64));
         let marked = |mark| if self.has('#') && bits != 0 { mark } else { "" };
         let integer = |prefix, digits: String| {
             let digits = format!("{digits:0>0$}", self.precision.unwrap_or(1));
@@ -208,7 +212,7 @@ mod tests {
     fn narrow(words: &[u32]) -> PrintArgument<'static> {
         PrintArgument::Numbers {
             components: words.iter().copied().map(u64::from).collect(),
-            is_wide: false,
+            width: 32,
         }
     }
 
@@ -244,7 +248,7 @@ mod tests {
         assert_eq!(format_print("(%1.1v3f)", &[vector]), "(1.5, 2.0, -3.0)");
         let wide = || PrintArgument::Numbers {
             components: vec![1 << 40],
-            is_wide: true,
+            width: 64,
         };
         assert_eq!(
             format_print("%lu %ul %p", &[wide(), wide(), wide()]),
@@ -255,8 +259,8 @@ mod tests {
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
         #[test]
-        fn any_format_gives_a_bounded_message(format in "[%%%0-9.+#vlduxfegap é-]{0,40}", bits: u64, is_wide: bool) {
-            let arguments = [(); 4].map(|()| PrintArgument::Numbers { components: vec![bits; 2], is_wide });
+        fn any_format_gives_a_bounded_message(format in "[%%%0-9.+#vlduxfegap é-]{0,40}", bits: u64, width: u32) {
+            let arguments = [(); 4].map(|()| PrintArgument::Numbers { components: vec![bits; 2], width });
             prop_assert!(format_print(&format, &arguments).len() <= MAX_MESSAGE_BYTES);
         }
     }

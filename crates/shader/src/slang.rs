@@ -141,7 +141,10 @@ fn write_files(sources: &Sources, folder: &Path) -> io::Result<Vec<PathBuf>> {
 }
 
 fn arguments(sources: &Sources, paths: &[PathBuf], target: &SlangTarget, settings: &BuildSettings) -> Vec<String> {
-    let profile = format!("spirv_1_{}", target.minor_version.max(LEAST_MINOR_VERSION));
+    // Their extensions need SPIR-V 1.4, which Slang does not see to.
+    let needs_more = target.stage.traces_rays() || matches!(target.stage, Stage::Task | Stage::Mesh);
+    let least = if needs_more { 4 } else { LEAST_MINOR_VERSION };
+    let profile = format!("spirv_1_{}", target.minor_version.max(least));
     // More debug information would need a device with extensions for it.
     let fixed = [
         "-target",

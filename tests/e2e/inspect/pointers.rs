@@ -130,3 +130,19 @@ fn a_buffer_is_read_as_a_tensor() {
             .contains("takes 2568 bytes, and there are 2560")
     );
 }
+
+#[test]
+fn what_is_written_through_addresses_is_compared_or_said_to_be_unknown() {
+    let frame = Inspected::of("device-addresses --frames 1").unwrap();
+    let [dispatch] = frame.work();
+    let debug = || frame.ask("debug_compute", json!({"event_id": dispatch}));
+    assert_has(&debug(), json!({"matches_untouched": true, "notes": []}));
+    let shown = frame.ask("disassemble_shader", json!({"event_id": dispatch, "target": "source"}));
+    frame.ask(
+        "add_experiment",
+        json!({"kind": "shader", "source": shown["disassembly"]}),
+    );
+    let edited = debug();
+    assert_eq!(edited["matches_untouched"], Value::Null);
+    assert!(edited["notes"].to_string().contains("not measured under experiments"));
+}

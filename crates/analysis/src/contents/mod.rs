@@ -22,11 +22,6 @@ impl Inspector {
         })
     }
 
-    /// Reads an image as the last run has left it.
-    pub(crate) fn texels_as_left(&self, slice: &Slice) -> Result<Texels<'static>> {
-        self.with_session(|session| self.read_slice(slice, session))
-    }
-
     fn read_slice(&self, slice: &Slice, session: &mut Session) -> Result<Texels<'static>> {
         let mut read = |sample| {
             let data = session.read_image(

@@ -48,7 +48,7 @@ pub unsafe fn mesh_shader(args: &Args) -> Result<()> {
 }
 
 /// Sets all the state that a pipeline from [`rectangle_spec`] would hold.
-unsafe fn set_rectangle_state(commands: Commands<'_>, area: vk::Rect2D) {
+pub unsafe fn set_rectangle_state(commands: Commands<'_>, area: vk::Rect2D) {
     use vk::ExtShaderObjectExtensionDeviceCommands as Extension;
     let device = &commands.gpu.device;
     let handle = commands.handle;

@@ -32,6 +32,7 @@ mod ignored;
 mod inspected;
 mod interrupted;
 mod lifetimes;
+mod linking;
 mod load;
 mod mapped;
 mod on_demand;

@@ -3,10 +3,11 @@
 use vulkanalia::vk::{ExtMeshShaderExtensionDeviceCommands, KhrAccelerationStructureExtensionDeviceCommands};
 use vulkanalia::vk::{KhrRayTracingPipelineExtensionDeviceCommands, RayTracingShaderGroupTypeKHR as GroupType};
 
+use super::linking::Linking;
 use super::rays::{ADDRESSED, ALIGNMENT, BUILD_INPUT, Structure, needs, unit_box, unit_square};
 use super::support::*;
 
-/// One indirect draw of mesh tasks, whose sub-draws have one and two workgroups of `tiles.task`.
+/// One indirect draw of mesh tasks, whose sub-draws have one and two workgroups of `tiles.task`. It takes a [`Linking`].
 pub unsafe fn tiled_meshes(args: &Args) -> Result<()> {
     let features = vk::PhysicalDeviceMeshShaderFeaturesEXT::builder()
         .mesh_shader(true)
@@ -14,7 +15,8 @@ pub unsafe fn tiled_meshes(args: &Args) -> Result<()> {
     let needs = Needs::default()
         .extension(vk::EXT_MESH_SHADER_EXTENSION)
         .features(features);
-    let gpu = Gpu::with(needs.core(|core| {
+    let linking = Linking::of(args)?;
+    let gpu = Gpu::with(linking.add_to(needs).core(|core| {
         core.v1_0.multi_draw_indirect = vk::TRUE;
         core.v1_1.shader_draw_parameters = vk::TRUE;
     }))?;
@@ -27,15 +29,15 @@ pub unsafe fn tiled_meshes(args: &Args) -> Result<()> {
         ],
         ..rectangle_spec()
     };
-    let pipeline = gpu.graphics_with("tiles", &spec, |info| {
-        (info.vertex_input_state, info.input_assembly_state) = (std::ptr::null(), std::ptr::null());
-    })?;
+    let mut stages = vec![vk::ShaderStageFlags::VERTEX];
+    stages.extend(spec.shaders.iter().map(Shader::stage));
+    let pipeline = linking.link(&gpu, "tiles", spec)?;
     let draws = gpu.device_buffer("draws", BufferUsage::INDIRECT_BUFFER, &[[1u32, 1, 1], [2, 1, 1]])?;
     let tiles = [[0, 0], [0, 2], [0, 3], [1, 3]].map(|[x, y]| Rectangle::new([8 * x, 8 * y, 4, 4], GREEN));
     args.frames()?.try_for_each(|_| {
         canvas.frame(&tiles, |commands| {
             commands.render(&canvas.pass(), || {
-                commands.bind(&pipeline, &[]);
+                pipeline.bind(commands, &stages, canvas.image.area());
                 gpu.cmd_draw_mesh_tasks_indirect_ext(commands.handle, draws.handle, 0, 2, 12);
             });
         })

@@ -1,5 +1,6 @@
 //! Programs whose vertices are known after every stage. They all lie outside the view, so the canvas stays black.
 
+use super::linking::Linking;
 use super::support::*;
 
 const NUMBERED: Shader = shader!("programs/numbered.vert");
@@ -33,10 +34,12 @@ fn starts(gpu: &Gpu, count: u32) -> Result<Buffer> {
 /// index, plus 10 for each instance and 100 for each sub-draw. Its y is its view: `--views 6` has the views 1 and 2.
 ///
 /// The draws go through `strips.geom`; tessellation into a square for each three vertices; both of those; and
-/// `unsized_points.geom`. `--patches N` leaves only the second draw, with N squares in its first sub-draw.
+/// `unsized_points.geom`. `--patches N` leaves only the second draw, with N squares in its first sub-draw. It takes a
+/// [`Linking`].
 pub unsafe fn staged_vertices(args: &Args) -> Result<()> {
     let view_mask: u32 = args.value("views", 0)?;
-    let gpu = Gpu::with(needs_for_numbered().core(|core| {
+    let linking = Linking::of(args)?;
+    let gpu = Gpu::with(linking.add_to(needs_for_numbered()).core(|core| {
         core.v1_0.tessellation_shader = vk::TRUE;
         core.v1_0.multi_draw_indirect = vk::TRUE;
         core.v1_1.multiview_geometry_shader = (view_mask != 0).into();
@@ -45,21 +48,16 @@ pub unsafe fn staged_vertices(args: &Args) -> Result<()> {
     let canvas = Canvas::new(&gpu)?;
     let layers = gpu.image("layers", Canvas::spec().layers(3))?;
     let [control, evaluation] = TESSELLATION;
-    let tessellation = vk::PipelineTessellationStateCreateInfo::builder().patch_control_points(3);
+    let stages = [NUMBERED, control, evaluation, STRIPS, COLOR_SHADER].map(|it| it.stage());
     let pipeline = |name, shaders: &[Shader]| {
         let mut spec = GraphicsSpec {
             view_mask,
             ..spec(shaders)
         };
-        let is_tessellated = shaders.len() > 2;
-        if is_tessellated {
+        if shaders.len() > 2 {
             spec.topology = vk::PrimitiveTopology::PATCH_LIST;
         }
-        gpu.graphics_with(name, &spec, |info| {
-            if is_tessellated {
-                info.tessellation_state = &*tessellation;
-            }
-        })
+        linking.link(&gpu, name, spec)
     };
     let pipelines = [
         pipeline("strips", &[NUMBERED, STRIPS])?,
@@ -81,7 +79,7 @@ pub unsafe fn staged_vertices(args: &Args) -> Result<()> {
             commands.render(&pass, || {
                 commands.bind_vertices(0, &starts);
                 for pipeline in pipelines {
-                    commands.bind(pipeline, &[]);
+                    pipeline.bind(commands, &stages, layers.area());
                     gpu.cmd_draw_indirect(commands.handle, draws.handle, 0, 2, 16);
                 }
             });
@@ -121,6 +119,10 @@ pub fn wide_vertices(args: &Args) -> Result<()> {
     let gpu = Gpu::with(Needs::default().core(|core| {
         core.v1_0.shader_float64 = vk::TRUE;
         core.v1_0.shader_int64 = vk::TRUE;
+        // For edits.
+        core.v1_0.shader_int16 = vk::TRUE;
+        core.v1_2.shader_int8 = vk::TRUE;
+        core.v1_2.shader_float16 = vk::TRUE;
     }))?;
     one_triangle(&gpu, args, &[shader!("programs/wide_numbers.vert")])
 }

@@ -12,7 +12,7 @@ use crate::data_type::TypeReader;
 use crate::module::{Id, Instruction, Module};
 use crate::print_format::{PrintArgument, format_print};
 use crate::rewrite::Editor;
-use crate::{DataType, EntryPoint, ShaderError};
+use crate::{DataType, EntryPoint, ScalarKind, ShaderError};
 
 /// What is needed to read the messages of one shader.
 #[derive(Clone, Debug)]
@@ -32,7 +32,7 @@ struct PrintSite {
 
 #[derive(Clone, Debug)]
 enum PlannedArgument {
-    Numbers { word_count: usize, is_wide: bool },
+    Numbers { word_count: usize, width: u32 },
     Text(String),
 }
 
@@ -104,6 +104,9 @@ impl EntryPoint<'_> {
             editor.insert_before(position);
         }
         let main = editor.begin_function();
+        for key in &layout.keys {
+            key.emit_start(&mut editor)?;
+        }
         let conditions = Vec::from_iter(layout.keys.iter().flat_map(|key| key.emit_tests(&mut editor)));
         writer.emit_start(&mut editor, &conditions);
         editor.call(self.function, &[]);
@@ -129,7 +132,10 @@ fn emit_arguments(editor: &mut Editor<'_>, value: Id, words: &mut Vec<Id>) -> Ve
     };
     let plan = |part: &DataType| PlannedArgument::Numbers {
         word_count: logged_words(module, part),
-        is_wide: part.innermost_numeric().is_some_and(|it| it.bits > 32),
+        width: part.innermost_numeric().map_or(32, |it| match it.scalar {
+            ScalarKind::Int | ScalarKind::Uint => it.bits,
+            _ => it.bits.max(32),
+        }),
     };
     parts.into_iter().map(plan).collect()
 }
@@ -167,12 +173,12 @@ impl PrintLayout {
 
 impl PlannedArgument {
     fn take(&self, words: &mut &[u32]) -> Option<PrintArgument<'_>> {
-        let (is_wide, own) = match self {
+        let (width, own) = match self {
             Self::Text(text) => return Some(PrintArgument::Text(text)),
-            Self::Numbers { word_count, is_wide } => (*is_wide, words.split_off(..*word_count)?),
+            Self::Numbers { word_count, width } => (*width, words.split_off(..*word_count)?),
         };
         let join = |words: &[u32]| words.iter().rev().fold(0, |bits, &word| bits << 32 | u64::from(word));
-        let components = own.chunks(1 + usize::from(is_wide)).map(join).collect();
-        Some(PrintArgument::Numbers { components, is_wide })
+        let components = own.chunks(1 + usize::from(width > 32)).map(join).collect();
+        Some(PrintArgument::Numbers { components, width })
     }
 }

@@ -1,6 +1,6 @@
 //! Picks the invocations that log, and tells them apart, by their built-in inputs.
 
-use rspirv::spirv::{BuiltIn, Capability, Op};
+use rspirv::spirv::{BuiltIn, Capability, Op, StorageClass};
 
 use super::fingerprint::Hashed;
 use crate::module::Id;
@@ -133,6 +133,8 @@ pub(super) struct Key {
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Source {
     BuiltIn(BuiltIn),
+    /// One word of a hit, as it was when its shader began: on lavapipe, that shader's own rays overwrite it.
+    Initial(BuiltIn),
     /// A built-in of the vertex shader, which a fragment shader gets at a location.
     PassedOn(BuiltIn, u32),
     /// The layer, on a device without geometry shaders.
@@ -148,6 +150,7 @@ impl Selection {
             source,
             wanted: wanted.map(|word| vec![word]),
         };
+        let of_hit = |built_in| Some(word(Source::Initial(built_in), None));
         let passed_on = |built_in, wanted| Some(word(Source::PassedOn(built_in, self.origin_location?), wanted));
         let hash = |hashed, wanted| self.log_hashes.then(|| word(Source::Hash(hashed), wanted));
         let has_viewport = self.log_viewport;
@@ -196,10 +199,10 @@ impl Selection {
             Stage::RayGeneration | Stage::Miss | Stage::Callable => vec![launch_id],
             Stage::AnyHit | Stage::ClosestHit | Stage::Intersection => vec![
                 launch_id,
-                any(BuiltIn::InstanceId),
-                any(BuiltIn::RayGeometryIndexKHR),
-                any(BuiltIn::PrimitiveId),
-                any(BuiltIn::RayTmaxKHR).filter(|_| stage != Stage::Intersection),
+                of_hit(BuiltIn::InstanceId),
+                of_hit(BuiltIn::RayGeometryIndexKHR),
+                of_hit(BuiltIn::PrimitiveId),
+                of_hit(BuiltIn::RayTmaxKHR).filter(|_| stage != Stage::Intersection),
             ],
         };
         Ok(keys.into_iter().flatten().collect())
@@ -214,7 +217,7 @@ impl Key {
 
     fn built_in(&self) -> Option<BuiltIn> {
         match self.source {
-            Source::BuiltIn(built_in) | Source::PassedOn(built_in, _) => Some(built_in),
+            Source::BuiltIn(built_in) | Source::Initial(built_in) | Source::PassedOn(built_in, _) => Some(built_in),
             Source::LayerFromVertices => Some(BuiltIn::Layer),
             Source::Hash(_) => None,
         }
@@ -246,6 +249,12 @@ impl Key {
     pub fn emit_start(&self, editor: &mut Editor<'_>) -> Result<(), ShaderError> {
         match self.source {
             Source::Hash(hashed) => editor.emit_hash(hashed),
+            Source::Initial(built_in) => {
+                let (mut words, variable) = (Vec::new(), editor.initial_word_variable(built_in));
+                Self::new(built_in, None).emit_words(editor, &mut words);
+                editor.statement(Op::Store, &[variable, words[0]]);
+                Ok(())
+            }
             _ => Ok(()),
         }
     }
@@ -264,6 +273,10 @@ impl Key {
                     false => editor.require(Capability::ShaderLayer, None),
                 }
                 BuiltIn::Layer
+            }
+            Source::Initial(built_in) => {
+                let variable = editor.initial_word_variable(built_in);
+                return words.push(editor.emit_uint(Op::Load, &[variable]));
             }
             Source::Hash(hashed) => {
                 let variable = editor.hash_variable(hashed);
@@ -296,6 +309,13 @@ impl Key {
 }
 
 impl Editor<'_> {
+    fn initial_word_variable(&mut self, built_in: BuiltIn) -> Id {
+        let (known, uint_type) = (self.initial_words.get(&(built_in as u32)).copied(), self.uint_type());
+        let variable = known.unwrap_or_else(|| self.variable(StorageClass::Private, uint_type));
+        self.initial_words.insert(built_in as u32, variable);
+        variable
+    }
+
     /// Declares the capability that reading a built-in takes.
     pub(super) fn require_for(&mut self, built_in: BuiltIn) {
         match built_in {

@@ -7,6 +7,7 @@ use rspirv::spirv::{BuiltIn, ExecutionModel, Op, StorageClass};
 
 use super::Selection;
 use crate::module::{Id, Instruction};
+use crate::reflect::Reflector;
 use crate::rewrite::Editor;
 use crate::{EntryPoint, Module, ScalarKind, ShaderError};
 
@@ -52,8 +53,8 @@ impl EntryPoint<'_> {
     fn with_tag_in_payload(&self, begin: impl FnOnce(&mut Editor<'_>, Id)) -> Result<Vec<u32>, ShaderError> {
         self.refuse_older_mesh_shaders()?;
         let module = self.module;
-        let variables = self.interface.iter().copied();
-        let (payloads, interface): (Vec<Id>, Vec<Id>) = variables.partition(|it| module.class_of(*it) == Some(PAYLOAD));
+        let payloads = Reflector::new(self).interface_variables(PAYLOAD);
+        let interface = Vec::from_iter(self.interface.iter().copied().filter(|it| !payloads.contains(it)));
         let old = payloads.first().copied();
         let entry = EntryPoint {
             interface: &interface,

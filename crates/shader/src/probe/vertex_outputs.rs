@@ -36,6 +36,21 @@ impl VertexOutput {
         self.elements.len() * (self.numeric.rows * self.numeric.columns) as usize
     }
 
+    /// The value that has these scalars, in which a matrix goes column by column. Arrays of arrays become one.
+    pub fn value_of(&self, scalars: &[Value]) -> Value {
+        let Numeric { rows, columns, .. } = self.numeric;
+        let element = |own: &[Value]| {
+            Value::from_components(&self.numeric, |row, column| {
+                own.get((column * rows + row) as usize).cloned()
+            })
+        };
+        let mut elements = Vec::from_iter(scalars.chunks((rows * columns) as usize).filter_map(element));
+        match self.type_name.contains('[') || elements.len() != 1 {
+            true => Value::List(elements),
+            false => elements.remove(0),
+        }
+    }
+
     /// Whether it holds the vertices of each of a mesh shader's primitives.
     pub fn is_indices(&self) -> bool {
         let name = self.built_in.as_deref().unwrap_or_default();

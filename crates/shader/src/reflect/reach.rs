@@ -169,7 +169,8 @@ impl EntryPoint<'_> {
             reach.arrays.insert(index, elements);
         }
         let record = StorageClass::ShaderRecordBufferKHR;
-        reach.reads_record_data = self.stage.traces_rays() && !Reflector::new(self).interface_variables(record).is_empty();
+        reach.reads_record_data =
+            self.stage.traces_rays() && !Reflector::new(self).interface_variables(record).is_empty();
         let types = TypeReader::new(module);
         for position in self.functions().into_iter().flat_map(|it| module.function_range(it)) {
             let instruction = &module.instructions[position];

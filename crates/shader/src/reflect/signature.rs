@@ -34,16 +34,22 @@ pub struct SignatureElement {
 }
 
 impl Reflector<'_> {
+    /// Before SPIR-V 1.4, in which Slang also writes ray and mesh shaders, an entry point lists only inputs and outputs.
+    pub(crate) fn interface_variables(&self, class: StorageClass) -> Vec<Id> {
+        let is_listed = matches!(class, StorageClass::Input | StorageClass::Output) || self.module.version() >= [1, 4];
+        let class_of = |id| Some(self.module.defined_as(id, Op::Variable)?.operand(0));
+        let listed = self.entry.interface.iter().copied();
+        let declared = self.variables(class).map(|it| it.result);
+        match is_listed {
+            true => listed.filter(|id| class_of(*id) == Some(class as u32)).collect(),
+            false => declared.filter(|id| self.usage.referenced.contains(id)).collect(),
+        }
+    }
+
     pub(crate) fn signature(&self, class: StorageClass) -> Result<Vec<SignatureElement>, ShaderError> {
         let mut elements = Vec::new();
-        for &variable in self.entry.interface {
-            if self
-                .module
-                .defined_as(variable, Op::Variable)
-                .is_some_and(|it| it.operand(0) == class as u32)
-            {
-                self.add_elements(variable, class, &mut elements)?;
-            }
+        for variable in self.interface_variables(class) {
+            self.add_elements(variable, class, &mut elements)?;
         }
         elements.sort_by_key(|element| (element.location, element.component, element.index));
         Ok(elements)

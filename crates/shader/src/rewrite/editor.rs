@@ -39,6 +39,8 @@ pub(crate) struct Editor<'a> {
     pub origin: Option<Id>,
     /// The variables that hold a fragment's two hashes, once they are declared.
     pub hashes: [Option<Id>; 2],
+    /// By built-in, the variables that hold the word which it had when the shader began.
+    pub initial_words: HashMap<u32, Id>,
     built_ins: HashMap<BuiltIn, Id>,
     insertions: HashMap<usize, Vec<Instruction>>,
     removed: HashSet<usize>,
@@ -85,6 +87,7 @@ impl<'a> Editor<'a> {
             shared: types.map(|it| ((it.op, 0, it.operands.clone()), it.result)).collect(),
             origin: None,
             hashes: [None; 2],
+            initial_words: HashMap::default(),
             built_ins: entry.interface.iter().filter_map(built_in_input).collect(),
             insertions: HashMap::new(),
             removed: HashSet::new(),

@@ -110,3 +110,38 @@ fn rewrites_are_valid_in_both_memory_models_and_after_the_optimiser() {
         assert_rewrites_are_valid(&Module::parse(&optimised).unwrap());
     }
 }
+
+/// As Slang writes it for SPIR-V 1.3: its entry point lists only inputs and outputs.
+fn with_short_interface(module: &Module) -> Module {
+    const ENTRY_POINT: u32 = 15;
+    const VARIABLE: u32 = 59;
+    let words = module.to_words();
+    let (header, mut rest) = words.split_at(5);
+    let instructions = Vec::from_iter(std::iter::from_fn(|| rest.split_off(..(rest.first()? >> 16) as usize)));
+    let unlisted =
+        |id| (instructions.iter()).any(|it| it[0] & 0xffff == VARIABLE && it[2] == id && ![1, 3].contains(&it[3]));
+    let mut short = header.to_vec();
+    short[1] = 0x0001_0300;
+    for instruction in &instructions {
+        let mut own = instruction.to_vec();
+        if own[0] & 0xffff == ENTRY_POINT {
+            let interface = own.split_off(5);
+            own.extend(interface.into_iter().filter(|id| !unlisted(*id)));
+            own[0] = (own.len() as u32) << 16 | ENTRY_POINT;
+        }
+        short.extend(own);
+    }
+    Module::parse(&to_bytes(&short)).unwrap()
+}
+
+#[test]
+fn payloads_are_found_where_the_entry_point_does_not_list_them() {
+    for (stage, declarations, code) in SHADERS {
+        let whole = module_in_version((stage, &format!("{PREAMBLE}{declarations}{code}")), 5);
+        let [expected, found] = [&whole, &with_short_interface(&whole)].map(|module| {
+            let logging = entry(module).instrument(&Selection::default(), STEPS, BUFFER).unwrap();
+            [logging.inputs, logging.outputs]
+        });
+        assert_eq!(found, expected, "{stage}");
+    }
+}

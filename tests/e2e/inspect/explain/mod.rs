@@ -7,6 +7,7 @@ mod faults;
 mod fragments;
 mod history;
 mod metrics;
+mod prints;
 mod rays;
 mod shader_edits;
 mod slang_stages;

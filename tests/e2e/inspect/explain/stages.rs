@@ -16,6 +16,12 @@ pub(super) fn assert_values(trace: &Value, side: &str, expected: Value) {
     }
 }
 
+/// The program with whole pipelines, with pipelines from libraries, and with shader objects.
+fn with_each_linking(program: &str) -> impl Iterator<Item = Inspected> {
+    let inspected = move |linking| Inspected::of(&format!("{program} --frames 1 --linking {linking}"));
+    ["whole", "libraries", "objects"].into_iter().filter_map(inspected)
+}
+
 fn words(frame: &Inspected, event_id: &Value) -> Vec<f64> {
     numbers(
         &frame.ask(
@@ -137,6 +143,35 @@ fn each_shader_of_a_ray_pipeline_can_be_edited() {
 }
 
 #[test]
+fn a_hit_keeps_its_instance_when_its_shader_casts_a_ray_at_another() {
+    let Some(frame) = Inspected::of("ray-relay --frames 1") else {
+        return;
+    };
+    let [launch, _] = frame.work();
+    let source = r#"#version 460
+        #extension GL_EXT_ray_tracing : require
+        #extension GL_EXT_debug_printf : require
+        layout(binding = 0) uniform accelerationStructureEXT scene;
+        layout(location = 1) rayPayloadEXT uint shadow;
+        void main() {
+            uint flags = gl_RayFlagsOpaqueEXT | gl_RayFlagsSkipClosestHitShaderEXT;
+            traceRayEXT(scene, flags, 255, 0, 1, 1, vec3(4.75, 0.5, -2), 0, vec3(0, 0, 1), 8, 1);
+            debugPrintfEXT("back");
+        }"#;
+    frame.ask(
+        "add_experiment",
+        json!({"kind": "shader", "stage": "rchit", "source": source}),
+    );
+    let trace = frame.ask("debug_ray", json!({"event_id": launch}));
+    assert_has(
+        &trace["invocations"][2],
+        json!({"stage": "closest_hit", "instance": 0, "hit_t": 1}),
+    );
+    let prints = frame.ask("list_shader_prints", json!({"stage": "rchit", "invocation": [0]}));
+    assert_has(&prints["events"][0]["messages"], json!([{"instance": 0}]));
+}
+
+#[test]
 fn a_late_ray_of_many_is_followed_alone() {
     let Some(frame) = Inspected::of("ray-relay --frames 1") else {
         return;
@@ -201,7 +236,10 @@ fn a_launch_that_finds_its_tables_in_a_buffer_is_followed() {
 
 #[test]
 fn tessellation_and_geometry_shaders_give_their_known_values() {
-    let frame = Inspected::of("staged-vertices --frames 1").unwrap();
+    with_each_linking("staged-vertices").for_each(|frame| check_tessellation_and_geometry(&frame));
+}
+
+fn check_tessellation_and_geometry(frame: &Inspected) {
     let [strips, squares, both, _] = frame.work();
     let ask = |query, mut arguments: Value| {
         (arguments["sub_draw"], arguments["instance"]) = (1.into(), 1.into());
@@ -295,10 +333,13 @@ fn a_late_patch_is_found_and_its_edited_control_shader_shares_its_levels() {
 
 #[test]
 fn task_and_mesh_shaders_give_their_known_values() {
-    let Some(frame) = Inspected::of("tiled-meshes --frames 1") else {
-        return;
-    };
+    with_each_linking("tiled-meshes").for_each(|frame| check_tasks_and_meshes(&frame));
+}
+
+fn check_tasks_and_meshes(frame: &Inspected) {
     let [draw] = frame.work();
+    let all = frame.ask("get_post_vs_data", json!({"event_id": draw, "sub_draw": 1}));
+    assert_eq!(numbers(&all["triangles"])[12..], [8.0, 10.0, 9.0, 9.0, 10.0, 11.0]);
     let task = frame.ask(
         "debug_mesh",
         json!({"event_id": draw, "stage": "task", "sub_draw": 1, "workgroup": [1], "invocation": [2]}),
@@ -339,12 +380,19 @@ fn task_and_mesh_shaders_give_their_known_values() {
     let unlaunched = json!({"event_id": draw, "sub_draw": 1, "workgroup": [1]});
     assert!(frame.refusal("debug_mesh", unlaunched).contains("did not run"));
 
-    for (stage, old, new) in [("task", "10 * index", "20 * index"), ("mesh", "7 + own", "9")] {
+    for (stage, old, new) in [
+        ("task", "10 * index", "20 * index"),
+        ("mesh", "7 + own", "9; turn[own] = mat2(1, 2, 3, 4)"),
+    ] {
         let shown = frame.ask(
             "disassemble_shader",
             json!({"event_id": draw, "stage": stage, "target": "source"}),
         );
         let source = shown["disassembly"].as_str().unwrap().replace(old, new);
+        let source = source.replace(
+            "side[];",
+            "side[]; layout(location = 3) perprimitiveEXT out mat2 turn[];",
+        );
         frame.ask(
             "add_experiment",
             json!({"kind": "shader", "stage": stage, "source": source}),
@@ -354,7 +402,7 @@ fn task_and_mesh_shaders_give_their_known_values() {
     assert_values(
         &edited,
         "outputs",
-        json!({"uv": [[60, 1], [61, 1], [62, 1], [63, 1]], "side": [9, 9]}),
+        json!({"uv": [[60, 1], [61, 1], [62, 1], [63, 1]], "side": [9, 9], "turn": ([[[1, 3], [2, 4]]; 2])}),
     );
 }
 

@@ -12,7 +12,7 @@ use vkreel_shader::{Detail, Instrumented, Invocation, LogBuffer, MAX_LOGGING_SHA
 
 use super::logging::Logged;
 use super::trace::{STEP_BYTES, ShaderTrace};
-use super::untouched::matches_untouched;
+use super::untouched::Written;
 use crate::explain::add_notes;
 use crate::model::{ActionFlag, Event, Shader};
 use crate::{GpuUse, Inspector, Query, QueryError, Result};
@@ -51,7 +51,8 @@ pub struct DebugRay {
 pub struct RayTrace {
     pub event_id: EventId,
     pub launch_id: [u32; 3],
-    /// Whether the event wrote the same with the logging shaders as without; null where it writes nothing to compare.
+    /// Whether the event wrote the same with the logging shaders as without; null where it writes nothing, or where not all
+    /// that it writes is known.
     pub matches_untouched: Option<bool>,
     /// Steps or whole invocations are missing, since the log was full.
     pub is_truncated: bool,
@@ -245,8 +246,9 @@ impl Query for DebugRay {
             stage.is_none_or(|stage| setup.shaders[place].stage == stage)
                 && met.as_ref().is_none_or(|met| met.contains(&(place as u32)))
         };
+        let written = Written::by(frame, action, None)?;
         let log = logger.log(logs_steps, &mut notes)?;
-        let matches_untouched = matches_untouched(frame, action, None, &mut notes)?;
+        let matches_untouched = written.matches_untouched(frame, &mut notes)?;
         let is_full = log.is_full;
         let invocations = logger.describe(log, self.limit)?;
         let unreached = || QueryError::Unavailable(format!("event {} has no invocation {launch_id:?}", self.event_id));

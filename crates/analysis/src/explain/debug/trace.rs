@@ -6,7 +6,7 @@ use vkreel_codec::ids::{EventId, ObjectId};
 use vkreel_shader::{Detail, Ending, ShaderCall, SignatureElement, SourceFile, Stage, Step, Value};
 
 use super::logging::{Logged, LoggedInvocation, log_invocation};
-use super::untouched::matches_untouched;
+use super::untouched::Written;
 use crate::explain::FailureReason;
 use crate::explain::history::color_at;
 use crate::model::{Action, Event};
@@ -38,7 +38,8 @@ pub struct ShaderTrace {
     pub output_rgba: Option<Rgba>,
     /// The pixel after the draw.
     pub current_pixel_rgba: Option<Rgba>,
-    /// Whether the event wrote the same with the logging shader as without; null where it writes nothing to compare.
+    /// Whether the event wrote the same with the logging shader as without; null where it writes nothing, or where not all
+    /// that it writes is known.
     pub matches_untouched: Option<bool>,
     pub inputs: Vec<InterfaceValue>,
     pub outputs: Vec<InterfaceValue>,
@@ -176,8 +177,9 @@ pub(super) fn trace(
     mut notes: Vec<String>,
 ) -> Result<ShaderTrace> {
     let detail = Detail::Steps { byte_limit: STEP_BYTES };
+    let written = Written::by(frame, action, Some(subject))?;
     let logged = log_invocation(frame, action, subject, detail, &mut notes)?;
-    let matches_untouched = matches_untouched(frame, action, Some(subject), &mut notes)?;
+    let matches_untouched = written.matches_untouched(frame, &mut notes)?;
     let state = frame.model()?.state(&action.event)?;
     let slot = match subject {
         LoggedInvocation::Fragment(site, _) => {

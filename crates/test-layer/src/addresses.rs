@@ -4,7 +4,7 @@ use std::ffi::c_void;
 use std::sync::Mutex;
 
 use vk::StructureType as Type;
-use vulkanalia::vk;
+use vulkanalia::vk::{self, Handle};
 
 use crate::hooks::{Hook, find, lock};
 use crate::lavapipe::{device_commands, instance_commands};
@@ -14,7 +14,7 @@ use crate::quirks::quirks;
 const FIRST_ADDRESS: u64 = 0x4000_0000_0000;
 const PAGE: u64 = 4096;
 
-/// Each with its address and its size. The pages are never given back.
+/// Each with its address and its size. One that has been freed has a null handle.
 static ALLOCATIONS: Mutex<Vec<(vk::DeviceMemory, u64, u64)>> = Mutex::new(Vec::new());
 
 pub fn hook(name: &str) -> Option<Hook> {
@@ -24,6 +24,7 @@ pub fn hook(name: &str) -> Option<Hook> {
         "vkGetPhysicalDeviceProperties2" => get_properties2 as Hook,
         "vkGetPhysicalDeviceFeatures2" => get_features as Hook,
         "vkAllocateMemory" => allocate as Hook,
+        "vkFreeMemory" => free as Hook,
         "vkGetDeviceMemoryOpaqueCaptureAddress" => get_opaque_address as Hook,
         _ => return None,
     })
@@ -109,6 +110,20 @@ unsafe extern "system" fn allocate(
     let result = (device_commands().allocate_memory)(device, &info, allocator, memory);
     allocations.push((*memory, address, size));
     result
+}
+
+/// The address can then be asked for again.
+unsafe extern "system" fn free(
+    device: vk::Device,
+    memory: vk::DeviceMemory,
+    allocator: *const vk::AllocationCallbacks,
+) {
+    let mut allocations = lock(&ALLOCATIONS);
+    (device_commands().free_memory)(device, memory, allocator);
+    if let Some(own) = allocations.iter_mut().find(|it| it.0 == memory && !memory.is_null()) {
+        own.0 = Handle::null();
+        libc::munmap(own.1 as _, own.2 as usize);
+    }
 }
 
 unsafe extern "system" fn get_opaque_address(

@@ -42,6 +42,7 @@ features! {
     generated_draws: "generated-draws",
     generated_draws_that_are_prepared: "generated-draws --prepare true",
     generated_counts_of_draws: "generated-counts",
+    generated_dispatches_of_shader_objects: "generated-shaders",
     generated_dispatches: "generated-dispatch",
     host_image_copies: "host-image-copy",
     images_read_by_the_host: "host-image-read",

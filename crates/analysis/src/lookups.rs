@@ -45,6 +45,7 @@ pub fn direct_draw(action: &Action) -> Option<DrawArguments> {
 /// Whether it is an indirect draw or a multi-draw that may have several draws.
 pub fn has_sub_draws(action: &Action) -> bool {
     match &action.work {
+        _ if action.event.is_generated() => action.is_draw(),
         Work::Indirect(source) => source.max_count > 1 && !action.flags.has(ActionFlag::Auto),
         work => matches!(work, Work::MultiDraw(_)),
     }

@@ -32,7 +32,7 @@ impl Inspector {
         let model = self.model()?;
         let needs = events
             .iter()
-            .map(|it| model.needs_run(it))
+            .map(|it| Ok(model.needs_run(it)? || model.may_store_descriptors(it)?))
             .collect::<Result<Vec<_>>>()?;
         let measured = self.frame_use(may_use || !needs.contains(&true))?;
         let basis = measured.basis(model, events)?;
@@ -54,6 +54,7 @@ impl Inspector {
             let is_bound = |uses: Vec<(Usage, _)>| uses.iter().any(|(usage, _)| usage.is_by_shader());
             if model.any_reach(event, leads_there)?
                 || !model.blind_spots(event).is_empty()
+                || model.may_store_descriptors(event)?
                 || (model.any_reach(event, |it| !it.arrays.is_empty())?
                     && is_bound(usages_of(&mut scanner, event, resource)?))
             {

@@ -126,7 +126,7 @@ impl Auditor<'_> {
         sample: Option<u32>,
         change: impl Fn(Setup) -> Result<Setup>,
     ) -> Result<(u64, bool)> {
-        let plan = RunPlan::at([*event]).with(QueryKind::Samples, 1);
+        let plan = RunPlan::at(self.frame.launches(event)?).with(QueryKind::Samples, 1);
         let (counts, measured) = self.frame.run("counting the samples at a pixel", &plan, |step, _| {
             let mut setup = step.setup()?;
             let is_precise = step.features().occlusion_query_precise != 0;
@@ -137,7 +137,8 @@ impl Auditor<'_> {
             }
             Ok((step.count_samples(&setup)?, is_precise))
         })?;
-        Ok((measured.samples(counts[0].0), counts[0].1))
+        let count = counts.iter().map(|(slot, _)| measured.samples(*slot)).sum();
+        Ok((count, counts.iter().all(|(_, is_precise)| *is_precise)))
     }
 }
 

@@ -73,7 +73,7 @@ impl Auditor<'_> {
         let described = GetEventUsage {
             event_id: Some(action.event.id),
             may_use: true,
-            limit: None,
+            ..Default::default()
         }
         .run(self.frame)?;
         let is_described = |id: ObjectId| described.usages.iter().any(|it| it.writes && it.resource_id == id);
@@ -119,8 +119,8 @@ impl Auditor<'_> {
             let bindings = GetShaderBindings {
                 event_id,
                 may_use,
-                stage: None,
                 limit: Some(usize::MAX),
+                ..Default::default()
             }
             .run(self.frame)?;
             let used = bindings

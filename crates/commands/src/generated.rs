@@ -1,6 +1,7 @@
 //! Commands that the GPU reads from a buffer: a stream of sequences, each of which sets some state and launches work.
 
-use vkreel_codec::{Ref, TokenData};
+use vkreel_codec::ids::PipelineLayoutId;
+use vkreel_codec::{Ref, TokenData, id};
 use vulkanalia::vk::{self, IndirectCommandsTokenTypeEXT as Type};
 
 use crate::class::{Class, DrawInput};
@@ -9,6 +10,8 @@ use crate::class::{Class, DrawInput};
 #[derive(Clone, Debug)]
 pub struct CommandsLayout {
     pub stride: u32,
+    /// That of the push constants. It is null where the layout describes one in place.
+    pub pipeline_layout: PipelineLayoutId,
     /// Each with its offset in a sequence.
     pub state: Vec<(u32, StateToken)>,
     /// `None` for a kind of work that vkreel does not know.
@@ -22,13 +25,15 @@ pub enum StateToken {
     Pipeline,
     /// This many indices in the execution set, one for each stage.
     ShaderObjects(u32),
-    /// Push constants, or pushed data.
+    /// Push constants or, without stages, pushed data.
     Pushed {
+        stages: Option<vk::ShaderStageFlags>,
         offset: u32,
         size: u32,
     },
     /// The sequence's own index is pushed at this offset, and the stream holds nothing for it.
     SequenceIndex {
+        stages: Option<vk::ShaderStageFlags>,
         offset: u32,
     },
     /// With Direct3D's number for the type of index, or else Vulkan's.
@@ -58,6 +63,7 @@ impl From<Ref<'_, vk::IndirectCommandsLayoutCreateInfoEXT>> for CommandsLayout {
         let state = (tokens.refs()).filter_map(|token| Some((token.offset, state_of(token)?)));
         Self {
             stride: info.indirect_stride,
+            pipeline_layout: id(info.pipeline_layout),
             state: state.collect(),
             launch: tokens.last().and_then(launch_of),
         }
@@ -88,9 +94,11 @@ fn state_of(token: Ref<vk::IndirectCommandsLayoutTokenEXT>) -> Option<StateToken
         TokenData::ExecutionSet(it) => StateToken::ShaderObjects(it.shader_stages.bits().count_ones()),
         TokenData::Pushed(it) => {
             let vk::PushConstantRange { offset, size, .. } = it.update_range;
+            let is_data = matches!(token.type_, Type::PUSH_DATA | Type::PUSH_DATA_SEQUENCE_INDEX);
+            let stages = (!is_data).then_some(it.update_range.stage_flags);
             match token.type_ {
-                Type::SEQUENCE_INDEX | Type::PUSH_DATA_SEQUENCE_INDEX => StateToken::SequenceIndex { offset },
-                _ => StateToken::Pushed { offset, size },
+                Type::SEQUENCE_INDEX | Type::PUSH_DATA_SEQUENCE_INDEX => StateToken::SequenceIndex { stages, offset },
+                _ => StateToken::Pushed { stages, offset, size },
             }
         }
         TokenData::IndexBuffer(it) => StateToken::IndexBuffer {

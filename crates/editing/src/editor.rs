@@ -12,7 +12,7 @@ use crate::device::Device;
 use crate::query_results::{ResultCopies, ResultsUse};
 use crate::resources::DeviceResources;
 use crate::step::RunState;
-use crate::{Edit, Experiments, Measurements, QueryKind, Recorder, RunPlan, RunStep, Session};
+use crate::{Change, Edit, Experiments, Measurements, QueryKind, Recorder, RunPlan, RunStep, Session};
 
 /// A session, and the objects that experiments and probes have made on its devices.
 pub struct Editor {
@@ -26,6 +26,8 @@ pub struct Editor {
     /// Learnt before the first run, and whether a run under these experiments has saved them.
     result_copies: Option<Arc<ResultCopies>>,
     has_saved_results: bool,
+    /// By the position of an event: the changes before it when its generated commands were read.
+    pub(crate) stream_changes: FxHashMap<u32, Vec<Arc<Change>>>,
 }
 
 impl Editor {
@@ -38,6 +40,7 @@ impl Editor {
             warm_until: EventId::FRAME_START,
             result_copies: None,
             has_saved_results: false,
+            stream_changes: FxHashMap::default(),
         }
     }
 
@@ -95,6 +98,7 @@ impl Editor {
         plan: &RunPlan,
         probe: impl FnMut(&mut RunStep, usize) -> Result<T>,
     ) -> Result<(Vec<T>, Measurements)> {
+        self.read_changed_streams(model, experiments, plan.stop)?;
         let copies = match &self.result_copies {
             Some(known) => known.clone(),
             None => self.result_copies.insert(Arc::new(ResultCopies::of(model)?)).clone(),
@@ -107,6 +111,7 @@ impl Editor {
                 stop: self.session.last_event(),
                 ..RunPlan::default()
             };
+            self.read_changed_streams(model, experiments, whole.stop)?;
             self.run_once(model, experiments, &whole, (&copies, ResultsUse::Save), |step, _| {
                 step.keep()
             })?;
@@ -129,11 +134,20 @@ impl Editor {
             run: RunState::new(model, experiments, plan, results),
             resources: &mut self.resources,
             prepared: Vec::new(),
-            record: &mut |step| match plan.events.get(probed.len()) {
-                Some(next) if next.position == step.event.position => {
-                    probe(step, probed.len()).map(|it| probed.push(it))
+            record: &mut |step| {
+                let next = plan.events.get(probed.len());
+                let is_in_sequence = next.is_some_and(|it| it.position == step.event.position && it.sequence.is_some());
+                let mut record = |step: &mut RunStep| match plan.events.get(probed.len()) {
+                    Some(next) if (next.position, next.sequence) == (step.event.position, step.event.sequence) => {
+                        probe(step, probed.len()).map(|it| probed.push(it))
+                    }
+                    _ => step.keep(),
+                };
+                if is_in_sequence {
+                    step.each_sequence(&mut record)
+                } else {
+                    record(step)
                 }
-                _ => step.keep(),
             },
         };
         let mut measured = Measurements::default();

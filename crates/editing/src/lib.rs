@@ -21,6 +21,7 @@ mod driver_counters;
 mod dynamic;
 mod editor;
 mod experiments;
+mod generated;
 mod measurements;
 mod patch;
 mod pipelines;

@@ -8,7 +8,7 @@ use crate::QueryKind;
 /// The events at which a run probes, how far it goes, and the room that it needs.
 #[derive(Clone, Debug, Default)]
 pub struct RunPlan {
-    /// Recorded commands, in order.
+    /// Recorded commands or their [launches](vkreel_frame::FrameModel::launches), in order.
     pub events: Vec<Event>,
     /// The id of the last event that runs.
     pub stop: EventId,

@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use vkreel_codec::Arena;
 use vkreel_codec::ids::DeviceId;
+use vkreel_codec::{Arena, ListItem};
 use vkreel_frame::{BindPoint, Event, EventState, FrameModel, Pipeline, QueryError, Result};
 use vkreel_replay::ProbeFeatures;
 use vkreel_schema::{Command, args};
 use vkreel_shader::Selection;
 use vkreel_state::events::RecordedEvent;
-use vkreel_state::id;
+use vkreel_state::{PlainCommand, id};
 use vulkanalia::prelude::v1_0::*;
 
 use crate::query_results::{ResultCopies, ResultsUse};
@@ -60,6 +60,15 @@ impl<'a> RunState<'a> {
     }
 }
 
+fn in_place_of<'a>(event: &RecordedEvent<'a>, (command, args): &'a (Command, Vec<u8>)) -> RecordedEvent<'a> {
+    let item = ListItem {
+        entry: (*command).into(),
+        args,
+        ..event.item
+    };
+    RecordedEvent { item, ..*event }
+}
+
 /// A command that is about to be recorded. A probe may keep it, and run a draw or a dispatch again with another setup.
 pub struct RunStep<'a, 'recorder, 'run> {
     pub event: Event,
@@ -68,6 +77,8 @@ pub struct RunStep<'a, 'recorder, 'run> {
     pub(crate) resources: &'a mut DeviceResources,
     pub(crate) run: &'a mut RunState<'run>,
     state: Option<Rc<(EventState<'run>, Setup)>>,
+    /// It is a sequence without work, for which nothing is recorded.
+    is_idle: bool,
 }
 
 impl<'a, 'recorder, 'run> RunStep<'a, 'recorder, 'run> {
@@ -90,7 +101,46 @@ impl<'a, 'recorder, 'run> RunStep<'a, 'recorder, 'run> {
             resources,
             run,
             state: None,
+            is_idle: false,
         })
+    }
+
+    /// Records generated commands as ordinary ones. `record` gets each sequence once its state is set.
+    pub(crate) fn each_sequence(&mut self, record: &mut dyn FnMut(&mut RunStep) -> Result<()>) -> Result<()> {
+        let Some(stream) = self.model().stream(&self.event).filter(|it| it.obstacle.is_none()) else {
+            return self.model().refuse_generated(&self.event, "change");
+        };
+        for (index, sequence) in (0..).zip(&stream.plain) {
+            let launch = sequence.launch.as_ref().map(PlainCommand::encode);
+            if launch.is_some() {
+                self.set_state(&sequence.state)?;
+            }
+            let recorded = launch.as_ref().map(|launch| in_place_of(self.recorded, launch));
+            record(&mut RunStep {
+                event: self.event.in_sequence(index),
+                recorded: recorded.as_ref().unwrap_or(self.recorded),
+                out: self.out,
+                resources: self.resources,
+                run: self.run,
+                state: None,
+                is_idle: launch.is_none(),
+            })?;
+        }
+        self.set_state(&stream.closing)
+    }
+
+    fn set_state(&mut self, commands: &[PlainCommand]) -> Result<()> {
+        for command in commands {
+            if let PlainCommand::BindPipeline(point, _) = command {
+                self.run
+                    .overrides
+                    .pipelines
+                    .get_mut(point.as_raw() as usize)
+                    .map(Option::take);
+            }
+            self.out.keep(&in_place_of(self.recorded, &command.encode()))?;
+        }
+        Ok(())
     }
 
     /// That of the frame which is being run.
@@ -129,7 +179,7 @@ impl<'a, 'recorder, 'run> RunStep<'a, 'recorder, 'run> {
     /// The setup with which a draw can be drawn again to measure its fragments: its shaders store nothing. `None` if it
     /// has no fragments.
     pub fn repeatable_setup(&mut self) -> Result<Option<Setup>> {
-        if self.event.is_generated() {
+        if self.event.has_sequences() {
             let id = self.event.id;
             self.note(&format!(
                 "Event {id} runs generated commands, whose fragments cannot be measured."
@@ -241,7 +291,8 @@ impl<'a, 'recorder, 'run> RunStep<'a, 'recorder, 'run> {
                 return copies.follow(&self.event, how, &mut self.resources.saved_results, self.out);
             }
             Command::CmdBeginQuery | Command::CmdBeginQueryIndexedEXT if self.empty_clashing_query()? => return Ok(()),
-            _ if is_changed && self.run.experiments.skips(&self.event) => return Ok(()),
+            _ if self.is_idle || (is_changed && self.run.experiments.skips(&self.event)) => return Ok(()),
+            _ if is_changed && self.event.has_sequences() => return self.each_sequence(&mut |step| step.keep()),
             _ if is_changed
                 || (has_overrides && self.model().action_at(&self.event).is_some_and(|it| it.runs_shaders())) =>
             {
@@ -291,15 +342,18 @@ impl<'a, 'recorder, 'run> RunStep<'a, 'recorder, 'run> {
         let original = self.original()?;
         let state = &original.0;
         let point = original.0.bind_point().unwrap_or(BindPoint::Graphics);
-        if let Some(generated) = self.model().generated(&self.event) {
-            let is_counted = generated.layout.launch.is_none_or(|it| it.is_counted);
-            if setup.fixed != original.1.fixed
+        let is_changed = || {
+            setup.fixed != original.1.fixed
                 || !are_same_shaders(&setup.shaders, &original.1.shaders)
-                || setup.tag_set.is_some()
-                || (is_counted && setup.sub_draw_count.is_some())
-            {
-                self.model().refuse_generated(&self.event, "change")?;
-            }
+                || setup.tag_set.or(setup.sub_draw_count).is_some()
+        };
+        if self.event.has_sequences() && is_changed() {
+            self.model().refuse_generated(&self.event, "change")?;
+        }
+        let earlier = self.model().sub_draws_of(&self.event).map_or(0, |own| own.start);
+        let sub_draw_count = setup.sub_draw_count.map(|count| count.saturating_sub(earlier));
+        if self.is_idle || sub_draw_count == Some(0) {
+            return Ok(());
         }
         if point == BindPoint::RayTracing {
             return self.trace(state, setup);
@@ -315,7 +369,7 @@ impl<'a, 'recorder, 'run> RunStep<'a, 'recorder, 'run> {
         for set in &swapped_sets {
             sets.bind(device, self.out, state, set, true)?;
         }
-        self.out.repeat_launch(self.recorded, setup.sub_draw_count)?;
+        self.out.repeat_launch(self.recorded, sub_draw_count)?;
         for set in &swapped_sets {
             sets.bind(device, self.out, state, set, false)?;
         }

@@ -19,7 +19,6 @@ const ENTRIES_A_SITE: u32 = 8;
 const FIRST_ENTRIES: [u32; 2] = [1 << 16, 1 << 21];
 /// A second run has 256 MB.
 const MOST_ENTRIES: u32 = 1 << 23;
-const MAX_STRAY_ADDRESSES: usize = 16;
 
 /// Changes to the frame in which use is measured. Events are given by their positions.
 #[derive(Clone, Debug, Default)]
@@ -58,11 +57,18 @@ impl Editor {
         let measured = FxHashSet::from_iter(model.events_needing_run()?.iter().map(|it| it.position));
         let is_edited = |at: &u32| edits.skipped.contains(at) || edits.scissors.contains_key(at);
         let events = model.events().iter().filter(|it| it.id <= stop);
-        let mut plan = RunPlan::at(
-            events
-                .filter(|it| measured.contains(&it.position) || is_edited(&it.position))
-                .copied(),
-        );
+        let events = Vec::from_iter(events.filter(|it| measured.contains(&it.position) || is_edited(&it.position)));
+        let mut plan = RunPlan::default();
+        for event in &events {
+            let is_read = event.is_generated()
+                && !edits.skipped.contains(&event.position)
+                && match self.stream(model, &Experiments::default(), event) {
+                    Err(QueryError::Unavailable(_)) => false,
+                    read => read.map(|_| true)?,
+                };
+            plan.events
+                .extend(if is_read { model.launches(event) } else { vec![**event] });
+        }
         (plan.stop, plan.tags) = (stop, plan.events.len() as u32);
         // A draw that cannot take a tag in a set leaves its pass.
         plan.readings = 1;
@@ -94,7 +100,8 @@ impl Editor {
             })?;
             let entries = devices.iter().map(|device| table.entries(results.scratch(*device)));
             if let Some(entries) = entries.collect::<Option<Vec<_>>>() {
-                return Ok(decode(model, &table, entries.concat(), &plan.events, logged));
+                let uses = decode(model, &table, entries.concat(), &plan.events, logged);
+                return MeasuredUse::of_launches(model, &events, plan.events.iter().copied().zip(uses));
             }
         }
         let cause = format!("the frame has more than {} different uses", MOST_ENTRIES / 2);
@@ -128,7 +135,7 @@ impl Loggers {
         if let Some(scissor) = edits
             .scissors
             .get(&step.event.position)
-            .filter(|_| !step.event.is_generated())
+            .filter(|_| !step.event.has_sequences())
         {
             setup
                 .fixed
@@ -214,7 +221,7 @@ fn decode(
     entries: Vec<UseEntry>,
     events: &[Event],
     logged: Vec<Result<LoggedEvent, String>>,
-) -> MeasuredUse {
+) -> Vec<Result<EventUse, String>> {
     let structures = structures_by_low_word(model);
     let mut uses = vec![EventUse::default(); events.len()];
     for entry in entries {
@@ -260,20 +267,8 @@ fn decode(
             }
         }
     }
-    let finish = |((event, logged), mut used): ((&Event, Result<LoggedEvent, String>), EventUse)| {
-        used.elements.sort_unstable();
-        used.ranges
-            .sort_unstable_by_key(|it| (it.shader, it.buffer, it.bytes.start, it.site));
-        used.structures.sort_unstable();
-        used.stray_addresses.sort_unstable();
-        used.stray_addresses.dedup();
-        used.stray_addresses.truncate(MAX_STRAY_ADDRESSES);
-        (event.position, logged.map(|_| used))
-    };
-    MeasuredUse {
-        events: events.iter().zip(logged).zip(uses).map(finish).collect(),
-        cause: "the run ended before it".to_owned(),
-    }
+    let finish = |(logged, used): (Result<LoggedEvent, String>, EventUse)| logged.map(|_| used);
+    logged.into_iter().zip(uses).map(finish).collect()
 }
 
 /// The bytes at some addresses, and the first that lies in no buffer. An access that is not `sized` ends with its buffer.

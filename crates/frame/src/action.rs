@@ -158,6 +158,14 @@ impl Action {
         }
     }
 
+    /// The same action, for one of its [launches](crate::FrameModel::launches).
+    pub fn at(&self, launch: &Event) -> Self {
+        Self {
+            event: *launch,
+            ..self.clone()
+        }
+    }
+
     /// Whether it rasterises primitives.
     pub fn is_draw(&self) -> bool {
         self.flags.has(ActionFlag::Drawcall)

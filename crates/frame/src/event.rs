@@ -21,6 +21,9 @@ pub struct Event {
     pub(crate) has_given_id: bool,
     /// It is known once the frame's objects are.
     pub(crate) generated: Option<GeneratedWork>,
+    /// It stands for this one sequence of its generated commands, which have been
+    /// [read](crate::FrameModel::read_stream).
+    pub sequence: Option<u32>,
     /// The command's place in its recording.
     pub index: u32,
     pub(crate) execution: u32,
@@ -120,6 +123,27 @@ impl Event {
     #[inline]
     pub fn is_generated(&self) -> bool {
         self.generated.is_some()
+    }
+
+    /// One sequence of its generated commands.
+    pub fn in_sequence(&self, index: u32) -> Self {
+        Self {
+            sequence: Some(index),
+            ..*self
+        }
+    }
+
+    /// With all its sequences.
+    pub fn whole(&self) -> Self {
+        Self {
+            sequence: None,
+            ..*self
+        }
+    }
+
+    /// Whether it stands for all of some generated commands, which have no one state.
+    pub fn has_sequences(&self) -> bool {
+        self.is_generated() && self.sequence.is_none()
     }
 }
 

@@ -55,20 +55,26 @@ impl FrameModel {
         }
     }
 
-    /// Fails for an event that runs generated commands. `wish` completes "vkreel cannot".
+    /// Fails for generated commands as a whole. `wish` completes "vkreel cannot".
     pub fn refuse_generated(&self, event: &Event, wish: &str) -> Result<()> {
-        match event.is_generated() {
-            true => Err(QueryError::Unavailable(format!(
-                "vkreel cannot {wish} event {}, whose commands the GPU reads from a buffer; get_action lists them",
-                event.id
-            ))),
-            false => Ok(()),
+        if !event.has_sequences() {
+            return Ok(());
         }
+        let obstacle = self.stream(event).and_then(|it| it.obstacle.clone());
+        let cause = obstacle.map_or_else(String::new, |cause| format!(", as {cause}"));
+        Err(QueryError::Unavailable(format!(
+            "vkreel cannot {wish} the generated commands of event {}{cause}",
+            event.id
+        )))
     }
 
     /// The pipelines or shader objects that an event's generated commands can choose, each with its shaders.
     pub fn generated_programs(&self, event: &Event) -> Vec<(ObjectId, Vec<Arc<Shader>>)> {
-        let Some(set) = self.generated(event).and_then(|it| it.execution_set) else {
+        let Some(set) = self
+            .generated(event)
+            .filter(|_| event.has_sequences())
+            .and_then(|it| it.execution_set)
+        else {
             return Vec::new();
         };
         let shaders_of = |id: ObjectId| match set.has_pipelines {
@@ -97,11 +103,14 @@ impl EventState<'_> {
             return Vec::new();
         };
         let mut sentences = self.memory_sets(point).gaps.clone();
+        if self.model.objects.descriptor_memory.is_used() {
+            self.note_empty_bindings(point, &mut sentences);
+        }
         if self.indexes_heaps() {
             sentences
                 .push("A shader indexes the descriptor heaps itself, so it may use any descriptor in them.".to_owned());
         }
-        let Some(generated) = self.model.generated(&self.event) else {
+        let Some(generated) = self.model.generated(&self.event).filter(|_| self.event.has_sequences()) else {
             return sentences;
         };
         let mut parts = Vec::from_iter(generated.layout.state.iter().map(|(_, token)| match token {
@@ -123,11 +132,27 @@ impl EventState<'_> {
         parts.dedup();
         if !parts.is_empty() {
             sentences.push(format!(
-                "Each generated sequence sets its own {}, which get_action lists. The state is that before the first.",
+                "Each generated sequence sets its own {}. Without a sub_draw, the state is that before the first.",
                 parts.join(", ")
             ));
         }
         sentences
+    }
+
+    /// As [`EventState::shaders`], and after those the others that generated commands can choose.
+    pub fn possible_shaders(&self) -> Result<Vec<Arc<Shader>>> {
+        let mut all = self.shaders()?;
+        for shader in self
+            .model
+            .generated_programs(&self.event)
+            .into_iter()
+            .flat_map(|(_, own)| own)
+        {
+            if !all.iter().any(|known| Arc::ptr_eq(known, &shader)) {
+                all.push(shader);
+            }
+        }
+        Ok(all)
     }
 
     /// Whether one of its shaders takes descriptors from a heap with no binding in between.

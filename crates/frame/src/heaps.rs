@@ -72,9 +72,17 @@ impl EventState<'_> {
     /// Whether a buffer is one of the bound heaps, or holds a bound set.
     pub(crate) fn has_descriptors_in(&self, buffer: BufferId) -> bool {
         if self.uses_heaps() {
-            return self.bound.heaps.iter().flatten().any(|it| it.place.resource_id == buffer);
+            return self
+                .bound
+                .heaps
+                .iter()
+                .flatten()
+                .any(|it| it.place.resource_id == buffer);
         }
-        let mut slots = self.bind_point().into_iter().flat_map(|point| &self.bound.programs[point as usize].sets);
+        let mut slots = self
+            .bind_point()
+            .into_iter()
+            .flat_map(|point| &self.bound.programs[point as usize].sets);
         slots.any(|slot| matches!(slot.set, BoundSet::InBuffer(place, _) if place.resource_id == buffer))
     }
 
@@ -123,7 +131,9 @@ impl EventState<'_> {
         let mut add = |gap: String| gaps.extend((!gaps.contains(&gap)).then_some(gap));
         if objects.descriptor_memory.of(buffer).is_some_and(|it| it.has_gaps) {
             let name = objects.name(buffer);
-            add(format!("Descriptors that were copied to '{name}' from bytes that the host did not write are not known."));
+            add(format!(
+                "Descriptors that were copied to '{name}' from bytes that the host did not write are not known."
+            ));
         }
         let stores = BufferUsageFlags::STORAGE_BUFFER | BufferUsageFlags::STORAGE_TEXEL_BUFFER;
         if objects.buffer(buffer).is_some_and(|it| it.usage.intersects(stores)) {
@@ -132,6 +142,34 @@ impl EventState<'_> {
                 "'{name}' is also a storage buffer, and descriptors that a shader writes there are not known: these are \
                  the last that the host or a copy wrote."
             ));
+        }
+    }
+
+    /// Of the bindings in memory that a shader uses, and that no other sentence is about.
+    pub(crate) fn note_empty_bindings(&self, point: BindPoint, sentences: &mut Vec<String>) {
+        let shaders = self.shaders_at(point).unwrap_or_default();
+        let resources = shaders
+            .iter()
+            .filter_map(|it| it.reflection().ok())
+            .flat_map(|it| &it.resources);
+        for Resource { name, set, binding, .. } in resources.filter(|it| it.is_used && it.kind != ResourceKind::Sampler)
+        {
+            let contents = self
+                .memory_sets(point)
+                .sets
+                .get(set)
+                .and_then(|it| it.contents(&self.model.objects));
+            let is_empty = contents.is_some_and(|contents| {
+                let kind = contents.described(*binding).map(|it| it.descriptor_type);
+                kind != Some(DescriptorType::INLINE_UNIFORM_BLOCK) && contents.binding(*binding).next().is_none()
+            });
+            let place = format!("(set {set}, binding {binding})");
+            if is_empty && !sentences.iter().any(|it| it.contains(&place)) {
+                sentences.push(format!(
+                    "Neither the host nor a copy has written a descriptor for '{name}' {place}. One that a shader has \
+                     written is not known."
+                ));
+            }
         }
     }
 
@@ -206,7 +244,11 @@ impl EventState<'_> {
         place: u32,
     ) -> Result<Option<Placement>, &'static str> {
         let pushed = self.push_constants(point);
-        let layout = self.model.generated(&self.event).filter(|_| self.event.has_sequences()).map(|it| it.layout);
+        let layout = self
+            .model
+            .generated(&self.event)
+            .filter(|_| self.event.has_sequences())
+            .map(|it| it.layout);
         let pushes = |(_, token): &(u32, StateToken)| {
             matches!(token, StateToken::Pushed { .. } | StateToken::SequenceIndex { .. })
         };

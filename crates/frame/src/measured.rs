@@ -108,7 +108,11 @@ impl MeasuredUse {
     fn stores_to_descriptors<'a>(&self, model: &'a FrameModel) -> BTreeMap<BufferId, &'a Event> {
         let (memory, mut found) = (&model.objects.descriptor_memory, BTreeMap::new());
         for event in model.events().iter().filter(|_| memory.is_used()) {
-            let stores = self.at(event).into_iter().flat_map(|it| &it.ranges).filter(|it| it.mode.writes);
+            let stores = self
+                .at(event)
+                .into_iter()
+                .flat_map(|it| &it.ranges)
+                .filter(|it| it.mode.writes);
             for range in stores.filter(|it| memory.of(it.buffer).is_some()) {
                 found.entry(range.buffer).or_insert(event);
             }
@@ -129,7 +133,9 @@ impl MeasuredUse {
             for (buffer, writer) in overwritten.iter().filter(|_| event.class().bind_point().is_some()) {
                 if model.with_state(event, |state| state.has_descriptors_in(*buffer))? {
                     let (name, id) = (model.objects().name(*buffer), writer.id);
-                    own.push(format!("Descriptors that a shader of event {id} writes to '{name}' are not known."));
+                    own.push(format!(
+                        "Descriptors that a shader of event {id} writes to '{name}' are not known."
+                    ));
                 }
             }
             if self.events.is_empty() && model.may_store_descriptors(event)? {
@@ -222,8 +228,14 @@ impl FrameModel {
 
     /// Whether only a run can tell what an event uses.
     pub fn needs_run(&self, event: &Event) -> Result<bool> {
-        let layout = self.generated(event).filter(|_| event.has_sequences()).map(|it| it.layout);
-        let has_own_inputs = layout.is_some_and(|it| it.launch.is_some_and(|launch| launch.is_counted || !it.state.is_empty()));
+        let layout = self
+            .generated(event)
+            .filter(|_| event.has_sequences())
+            .map(|it| it.layout);
+        let has_own_inputs = layout.is_some_and(|it| {
+            it.launch
+                .is_some_and(|launch| launch.is_counted || !it.state.is_empty())
+        });
         Ok(has_own_inputs || self.any_reach(event, Reach::needs_run)?)
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use vkreel_codec::ids::{CommandBufferId, DeviceId, EventId, Id, PipelineId, QueueId, ShaderObjectId, StructureId};
 use vkreel_codec::{Arena, Call, CommandList, decode_call};
 use vkreel_format::{Body, Record};
@@ -14,6 +14,7 @@ use crate::error::{QueryError, Result};
 use crate::event::{Event, Execution, HostTransfer, StoredMessage, argument_bytes};
 use crate::objects::{BufferPlace, Objects};
 use crate::pipelines::{Pipeline, Pipelines};
+use crate::sequences::GeneratedStream;
 use crate::shaders::Shader;
 use crate::targets::{Pass, Subpass};
 
@@ -34,7 +35,10 @@ pub struct FrameModel {
     pub(crate) buffer_sets: BufferSets,
     pub(crate) void_discards: OnceLock<FxHashSet<(u32, usize)>>,
     pub(crate) needing_run: OnceLock<Result<Vec<Event>>>,
+    pub(crate) stores_through_addresses: OnceLock<Result<bool>>,
     pub(crate) checkpoints: Mutex<Checkpoints>,
+    /// By the positions of events.
+    pub(crate) streams: Mutex<FxHashMap<u32, Arc<GeneratedStream>>>,
 }
 
 impl FrameModel {

@@ -2,14 +2,14 @@
 
 use std::sync::{Arc, OnceLock};
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use vkreel_codec::ids::{BufferId, PipelineLayoutId};
+use vkreel_codec::ids::PipelineLayoutId;
+use vkreel_codec::{Arena, decode_call};
 use vkreel_commands::{DynamicStates, newest_form, stages_of};
 use vkreel_shader::Stage;
 use vulkanalia::vk;
 
 use crate::bound::{BindPoint, Bound, BoundBuffer, BoundSet, Condition, Context, SetSlot};
+use crate::buffer_bindings::{IndexBuffer, VertexBuffer};
 use crate::buffer_sets::MemorySets;
 use crate::error::{QueryError, Result};
 use crate::event::Event;
@@ -30,27 +30,6 @@ pub struct EventState<'a> {
     pub(crate) memory_sets: [OnceLock<MemorySets>; 3],
 }
 
-/// The part of a buffer that is bound to a slot, for vertices or for transform feedback.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct VertexBuffer {
-    pub slot: u32,
-    /// Null if nothing is bound to the slot.
-    pub resource_id: Option<BufferId>,
-    pub byte_offset: u64,
-    pub byte_stride: u32,
-    pub byte_size: u64,
-}
-
-/// The part of a buffer that is bound for indices.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct IndexBuffer {
-    pub resource_id: BufferId,
-    pub byte_offset: u64,
-    /// The size of an index.
-    pub byte_stride: u32,
-    pub byte_size: u64,
-}
-
 impl FrameModel {
     /// The state just after an event.
     pub fn state(&self, event: &Event) -> Result<EventState<'_>> {
@@ -59,15 +38,12 @@ impl FrameModel {
 
     /// As [`FrameModel::state`], without a copy. `look` must not ask this model for another state.
     pub fn with_state<'a, T>(&'a self, event: &Event, look: impl FnOnce(&EventState<'a>) -> T) -> Result<T> {
+        if let Some(index) = event.sequence {
+            return self.state_in_sequence(event, index).map(|state| look(&state));
+        }
         let mut checkpoints = lock(&self.checkpoints);
         checkpoints.seek(&self.events[..=event.position as usize], |bound, event, arena| {
-            let context = Context {
-                objects: &self.objects,
-                pipelines: &self.pipelines,
-                device: self.device(event),
-                position: event.position,
-            };
-            bound.follow(newest_form(self.decode(event, arena)?, arena), &context);
+            bound.follow(newest_form(self.decode(event, arena)?, arena), &self.context(event));
             Ok(())
         })?;
         let cursor = &mut checkpoints.cursor;
@@ -84,6 +60,32 @@ impl FrameModel {
         taken.stack.extend((depth > 0).then_some(state.bound));
         *cursor = taken;
         Ok(seen)
+    }
+
+    fn context(&self, event: &Event) -> Context<'_> {
+        Context {
+            objects: &self.objects,
+            pipelines: &self.pipelines,
+            device: self.device(event),
+            position: event.position,
+        }
+    }
+
+    /// Every sequence sets the same parts of the state, so those before it do not matter.
+    fn state_in_sequence(&self, event: &Event, index: u32) -> Result<EventState<'_>> {
+        let stream = lock(&self.streams).get(&event.position).cloned();
+        let missing = || QueryError::Unavailable(format!("event {} has no sequence {index}", event.id));
+        let sequence = stream
+            .as_ref()
+            .and_then(|it| it.plain.get(index as usize))
+            .ok_or_else(missing)?;
+        let (mut state, arena) = (self.state(&event.whole())?, Arena::new());
+        for (command, args) in sequence.state.iter().map(vkreel_state::PlainCommand::encode) {
+            let call = newest_form(decode_call(command.into(), &args, &arena)?, &arena);
+            state.bound.follow(call, &self.context(event));
+        }
+        state.event = *event;
+        Ok(state)
     }
 }
 

@@ -3,13 +3,11 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use vkreel_codec::Arena;
 use vkreel_codec::ids::{Id, ObjectId};
-use vkreel_commands::{Access, AccessKind, Class, Mode, Part};
-use vkreel_shader::{AccessMode, Resource, ResourceKind, Stage};
-use vkreel_state::{Descriptor, DescriptorSet, DescriptorValue};
+use vkreel_commands::{Access, Mode, Part};
+use vkreel_shader::{AccessMode, Stage};
+use vkreel_state::{Descriptor, DescriptorSet, DescriptorValue, PlainCommand};
 use vulkanalia::vk;
 
 use crate::action::{Action, Work};
@@ -23,135 +21,7 @@ use crate::model::FrameModel;
 use crate::objects::{BufferPlace, Objects};
 use crate::shaders::Shader;
 use crate::state::EventState;
-
-/// A way of using a resource. A single descriptor counts if the shader's code refers to it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
-#[schemars(rename = "ResourceUsageKind")]
-pub enum Usage {
-    VertexBuffer,
-    IndexBuffer,
-    Indirect,
-    Condition,
-    BindingTable,
-    DescriptorBuffer,
-    BuildInput,
-    Constants,
-    ShaderRead,
-    ShaderWrite,
-    ShaderReadWrite,
-    Sampler,
-    Shader,
-    Pipeline,
-    InputTarget,
-    ColorTarget,
-    DepthStencilTarget,
-    StreamOut,
-    CounterRead,
-    CounterWrite,
-    Clear,
-    Discard,
-    CopySrc,
-    CopyDst,
-    ResolveSrc,
-    ResolveDst,
-    HostRead,
-    HostWrite,
-    Build,
-    BuildScratch,
-    Barrier,
-    Present,
-}
-
-impl Usage {
-    /// Whether the contents can change.
-    pub fn writes(self) -> bool {
-        use Usage::*;
-        matches!(
-            self,
-            ShaderWrite | ShaderReadWrite | ColorTarget | DepthStencilTarget | StreamOut | CounterWrite
-        ) || matches!(
-            self,
-            Clear | Discard | CopyDst | ResolveDst | HostWrite | Build | BuildScratch
-        )
-    }
-
-    /// Whether the contents are an input, other than to blending and the depth and stencil tests.
-    pub fn reads(self) -> bool {
-        use Usage::*;
-        self == ShaderReadWrite || !(self.writes() || matches!(self, Sampler | Shader | Pipeline | Barrier))
-    }
-
-    /// Whether shaders use a resource in this way, through a descriptor or an address.
-    pub fn is_by_shader(self) -> bool {
-        use Usage::*;
-        matches!(
-            self,
-            Constants | ShaderRead | ShaderWrite | ShaderReadWrite | Sampler | InputTarget
-        )
-    }
-
-    /// Of a shader's access to a buffer or an image.
-    pub fn of_mode(mode: AccessMode) -> Self {
-        match mode {
-            AccessMode { writes: false, .. } => Self::ShaderRead,
-            AccessMode { reads: false, .. } => Self::ShaderWrite,
-            _ => Self::ShaderReadWrite,
-        }
-    }
-
-    /// Of a shader's resource, or of an element of it with a mode of its own.
-    pub fn of_descriptor(resource: &Resource, mode: Option<AccessMode>) -> Self {
-        let (reads, writes) = (resource.is_read, resource.is_written);
-        match resource.kind {
-            ResourceKind::UniformBuffer => Self::Constants,
-            ResourceKind::InputAttachment => Self::InputTarget,
-            _ => Self::of_mode(mode.unwrap_or(AccessMode { reads, writes })),
-        }
-    }
-
-    /// The most that a shader can do through a descriptor.
-    fn of_type(descriptor_type: vk::DescriptorType) -> Self {
-        use vk::DescriptorType as Type;
-        match descriptor_type {
-            Type::SAMPLER => Self::Sampler,
-            Type::UNIFORM_BUFFER => Self::Constants,
-            Type::INPUT_ATTACHMENT => Self::InputTarget,
-            Type::STORAGE_BUFFER | Type::STORAGE_IMAGE | Type::STORAGE_TEXEL_BUFFER => Self::ShaderReadWrite,
-            _ => Self::ShaderRead,
-        }
-    }
-
-    /// `None` for a load, which only keeps contents, and for what counts at the draws that it applies to.
-    fn of(kind: AccessKind, class: Class) -> Option<Self> {
-        use AccessKind as Kind;
-        Some(match kind {
-            Kind::IndirectRead | Kind::IndirectCountRead => Self::Indirect,
-            Kind::BindingTableRead => Self::BindingTable,
-            Kind::MaskRead => Self::ShaderRead,
-            Kind::CounterRead => Self::CounterRead,
-            Kind::CounterWrite => Self::CounterWrite,
-            Kind::BuildInputRead | Kind::StructureRead if class == Class::Build => Self::BuildInput,
-            Kind::StructureWrite if class == Class::Build => Self::Build,
-            Kind::ScratchWrite => Self::BuildScratch,
-            Kind::CopyRead | Kind::BlitRead | Kind::BuildInputRead | Kind::StructureRead | Kind::SerializedRead => {
-                Self::CopySrc
-            }
-            Kind::CopyWrite | Kind::BlitWrite | Kind::UpdateWrite | Kind::StructureWrite | Kind::SerializedWrite => {
-                Self::CopyDst
-            }
-            Kind::ResolveRead | Kind::AttachmentResolveRead => Self::ResolveSrc,
-            Kind::ResolveWrite | Kind::AttachmentResolveWrite => Self::ResolveDst,
-            Kind::ClearWrite | Kind::ColorClear | Kind::DepthStencilClear => Self::Clear,
-            Kind::HostRead => Self::HostRead,
-            Kind::HostWrite => Self::HostWrite,
-            Kind::Discard | Kind::LayoutDiscard => Self::Discard,
-            Kind::PresentRead => Self::Present,
-            Kind::Barrier => Self::Barrier,
-            Kind::ColorLoad | Kind::DepthStencilLoad | Kind::ConditionRead | Kind::FeedbackWrite => return None,
-            Kind::QueryRead | Kind::QueryWrite | Kind::QueryReset | Kind::Unknown => return None,
-        })
-    }
-}
+use crate::usage_kinds::Usage;
 
 /// Hears of each use: how, by which stage, and the ids, which are sorted.
 type Visit<'a> = dyn FnMut(Usage, Option<Stage>, &[ObjectId]) + 'a;
@@ -219,6 +89,14 @@ impl<'a> UsageScanner<'a> {
 
     /// Indirect arguments come before the pipeline, and binding tables after it.
     fn scan_launch(&mut self, action: &Action, state: &EventState, visit: &mut Visit) -> Result<()> {
+        let measured = self.measured.and_then(|it| it.at(&state.event));
+        if let Some(measured) = measured.filter(|it| !it.sequences.is_empty()) {
+            measured
+                .generated
+                .iter()
+                .for_each(|(usage, stage, id)| visit(*usage, *stage, &[*id]));
+            return Ok(());
+        }
         let mut tables = Vec::new();
         // A direct draw names nothing, and a frame may have very many.
         if !matches!(action.work, Work::Draw(_) | Work::MultiDraw(_)) {
@@ -228,6 +106,24 @@ impl<'a> UsageScanner<'a> {
             })?;
         }
         let mut visit_one = |usage, id: Option<ObjectId>| id.into_iter().for_each(|id| visit(usage, None, &[id]));
+        let of_sequence = |index: u32| {
+            self.model
+                .stream(&state.event)?
+                .plain
+                .get(index as usize)?
+                .launch
+                .clone()
+        };
+        match state.event.sequence.and_then(of_sequence) {
+            Some(PlainCommand::DrawIndirect(_, buffer, ..)) => visit_one(Usage::Indirect, Some(buffer.into())),
+            Some(PlainCommand::TraceRays(regions, _)) => {
+                let places = regions
+                    .iter()
+                    .filter_map(|it| self.model.buffer_place(&state.event, it.device_address));
+                tables.extend(places.map(|it| it.resource_id.untyped()));
+            }
+            _ => {}
+        }
         let point = state.bind_point().unwrap_or(BindPoint::Graphics);
         visit_one(
             Usage::Pipeline,
@@ -264,7 +160,6 @@ impl<'a> UsageScanner<'a> {
                 );
             }
         }
-        let measured = self.measured.and_then(|it| it.at(&action.event));
         for (place, shader) in state.shaders()?.iter().enumerate() {
             visit(Usage::Shader, Some(shader.stage), &[shader.id]);
             self.scan_descriptors(state, (place, shader), measured, visit);

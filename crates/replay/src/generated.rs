@@ -16,6 +16,20 @@ use crate::device::Device;
 use crate::error::required;
 use crate::handles::Decoded;
 
+/// For the call that makes an execution set. The validation layer of SDK 1.4 keeps the pointer to the struct about its
+/// shader objects, and reads the counts there at each update, so those few bytes are never freed.
+pub(crate) fn keep_shader_info(decoded: &Decoded) -> Result<()> {
+    // SAFETY: The info is decoded, nothing else refers to it, and its type says which member the union has.
+    unsafe {
+        let info = decoded.info_mut(|args: &mut args::CreateIndirectExecutionSetEXT| &mut args.create_info)?;
+        if info.type_ == vk::IndirectExecutionSetInfoTypeEXT::SHADER_OBJECTS {
+            let shaders = *required(target_mut(&mut info.info.shader_info))?;
+            info.info.shader_info = Box::leak(Box::new(shaders));
+        }
+    }
+    Ok(())
+}
+
 impl Device {
     /// For the call that makes a layout of generated commands.
     pub fn prepare_commands_layout(&self, decoded: &Decoded) -> Result<()> {

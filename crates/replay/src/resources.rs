@@ -11,6 +11,7 @@ use vulkanalia::vk::StructureType as Type;
 use crate::Result;
 use crate::device::Device;
 use crate::error::required;
+use crate::generated::keep_shader_info;
 use crate::handles::Decoded;
 use crate::images::MadeImage;
 use crate::memory::SHARED;
@@ -144,6 +145,7 @@ impl Device {
                     info.device_address = 0;
                 }
                 Command::CreateIndirectCommandsLayoutEXT => self.prepare_commands_layout(decoded)?,
+                Command::CreateIndirectExecutionSetEXT => keep_shader_info(decoded)?,
                 Command::CreateSampler => {
                     self.fit_sampler(decoded.info_mut(|args: &mut args::CreateSampler| &mut args.create_info)?)
                 }

@@ -137,3 +137,37 @@ fn a_frame_with_descriptor_buffers_is_reduced_to_the_buffers_that_it_uses() {
     let blanks = [(REEL, "output"), ("reduced.reel", "output"), ("reduced.reel", "input")];
     assert_eq!(blanks.map(|(file, name)| is_blank(file, name)), [false, true, false]);
 }
+
+#[test]
+fn answers_say_where_a_shader_may_have_written_descriptors() {
+    let says = |frame: &Inspected, arguments: Value, text: &str| {
+        for query in ["get_shader_bindings", "get_event_usage"] {
+            let answer = frame.ask(query, arguments.clone());
+            assert!(
+                answer["is_exact"] == false && answer["notes"].to_string().contains(text),
+                "{answer:#}"
+            );
+        }
+    };
+    let Some(frame) = Inspected::of("descriptor-buffer-copied --by-shader true") else {
+        return;
+    };
+    let [copy, ..] = frame.work::<4>();
+    says(
+        &frame,
+        json!({}),
+        &format!("a shader of event {copy} writes to 'descriptors'"),
+    );
+    says(
+        &frame,
+        json!({}),
+        "Neither the host nor a copy has written a descriptor",
+    );
+    says(
+        &frame,
+        json!({"may_use": true}),
+        "A shader may write descriptors through an address",
+    );
+    let frame = Inspected::of("descriptor-buffer-copied --storage true").unwrap();
+    says(&frame, json!({}), "'descriptors' is also a storage buffer");
+}

@@ -72,7 +72,7 @@ impl EventChoice {
 }
 
 /// Adds the sentences that are not there yet.
-fn add_notes(notes: &mut Vec<String>, more: impl IntoIterator<Item = String>) {
+pub(crate) fn add_notes(notes: &mut Vec<String>, more: impl IntoIterator<Item = String>) {
     for note in more {
         if !notes.contains(&note) {
             notes.push(note);

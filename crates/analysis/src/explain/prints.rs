@@ -50,6 +50,9 @@ pub struct ShaderPrints {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct EventPrints {
     pub event_id: EventId,
+    /// Generated commands have an entry for each sequence, and this is its first sub-draw.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sub_draw: Option<u32>,
     /// All that were printed, whatever the `filter` and the `limit`.
     pub message_count: u32,
     /// More were printed than the log holds, and which of them it has is up to the GPU.
@@ -238,6 +241,7 @@ impl ListShaderPrints {
             room -= messages.len();
             found.events.push(EventPrints {
                 event_id: event.id,
+                sub_draw: frame.model()?.sub_draws_of(event).map(|own| own.start),
                 message_count,
                 is_incomplete,
                 messages,
@@ -261,9 +265,11 @@ impl Query for ListShaderPrints {
         let mut events = Vec::new();
         for action in self.events.actions(frame.model()?)? {
             if action.runs_shaders() && !frame.is_skipped(&action.event)? {
-                let shaders = frame.setup(&action.event)?.shaders;
-                let mut chosen = shaders.iter().filter(|it| stage.is_none_or(|stage| stage == it.stage));
-                events.extend(chosen.any(|it| printers.prints(it)).then_some(action.event));
+                for launch in frame.launches(&action.event)? {
+                    let shaders = frame.setup(&launch)?.shaders;
+                    let mut chosen = shaders.iter().filter(|it| stage.is_none_or(|stage| stage == it.stage));
+                    events.extend(chosen.any(|it| printers.prints(it)).then_some(launch));
+                }
             }
         }
         let mut found = ShaderPrints {

@@ -80,7 +80,11 @@ impl Query for GetAction {
         };
         let read = || {
             Ok(match frame.generated_stream(&action.event)? {
-                Some(stream) => (stream.draws.clone(), stream.group_counts.clone(), stream.sequences.clone()),
+                Some(stream) => (
+                    stream.draws.clone(),
+                    stream.group_counts.clone(),
+                    stream.sequences.clone(),
+                ),
                 None => (frame.draw_arguments(action)?, frame.group_counts(action)?, Vec::new()),
             })
         };

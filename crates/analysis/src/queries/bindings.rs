@@ -232,7 +232,8 @@ impl ShaderBindings {
         };
         let mut with_arrays = Vec::new();
         for event in events {
-            let is_blind = !frame.model()?.blind_spots(event).is_empty() || frame.model()?.may_store_descriptors(event)?;
+            let is_blind =
+                !frame.model()?.blind_spots(event).is_empty() || frame.model()?.may_store_descriptors(event)?;
             with_arrays.extend((is_blind || frame.model()?.any_reach(event, is_open)?).then_some(*event));
         }
         let (measured, mut basis) = frame.use_by(&with_arrays, may_use)?;

@@ -119,7 +119,7 @@ impl Query for GetDrawCallState {
     type Output = DrawCallState;
 
     fn run(&self, frame: &Inspector) -> Result<DrawCallState> {
-        let state = frame.state(self.event_id)?;
+        let state = frame.state_at(self.event_id, self.sub_draw)?;
         let action = state.model().action(state.event.id)?;
         let mut summary = DrawCallState::at(frame, action, &state, self.may_use)?;
         if let Some(sub_draw) = self.sub_draw {

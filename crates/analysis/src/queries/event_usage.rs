@@ -24,6 +24,8 @@ pub struct GetEventUsage {
     /// Shows what may be used, which needs no GPU, in place of measuring what is.
     #[serde(default)]
     pub may_use: bool,
+    /// One sub-draw of generated commands, from 0, which has the state that its sequence sets. Finding that takes a GPU.
+    pub sub_draw: Option<u32>,
 }
 
 /// The resources that one event uses.
@@ -87,7 +89,7 @@ impl UsedRange {
         let Some(measured) = measured.filter(|_| stage.is_some() && model.objects().buffer(buffer).is_some()) else {
             return Ok(Vec::new());
         };
-        let shaders = model.with_state(event, |state| state.shaders())??;
+        let shaders = model.with_state(event, |state| state.possible_shaders())??;
         let of_mode = |is_write: bool| {
             let joined = measured.joined_ranges(|it| {
                 let has_mode = if is_write { it.mode.writes } else { it.mode.reads };
@@ -110,7 +112,7 @@ impl Query for GetEventUsage {
 
     fn run(&self, frame: &Inspector) -> Result<EventUsage> {
         let model = frame.model()?;
-        let state = frame.state(self.event_id)?;
+        let state = frame.state_at(self.event_id, self.sub_draw)?;
         let event = state.event;
         let (all_measured, basis) = frame.use_by(&[event], self.may_use)?;
         let measured = all_measured.at(&event);
@@ -154,7 +156,7 @@ type ElementsByUse = FxHashMap<(ObjectId, Usage, Option<Stage>), BTreeSet<UsedEl
 
 fn used_elements(state: &EventState, measured: Option<&EventUse>) -> Result<ElementsByUse> {
     let mut all = ElementsByUse::default();
-    let shaders = state.bind_point().map(|_| state.shaders()).transpose()?;
+    let shaders = state.bind_point().map(|_| state.possible_shaders()).transpose()?;
     for (place, shader) in shaders.iter().flatten().enumerate() {
         let resources = shader.reflection().map_or(&[][..], |it| &it.resources);
         for (index, resource) in resources.iter().enumerate() {

@@ -18,6 +18,8 @@ use crate::{GpuUse, Inspector, Query, Result};
 pub struct GetPipelineState {
     /// By default the selected event, or else the last draw or dispatch.
     pub event_id: Option<EventId>,
+    /// One sub-draw of generated commands, from 0, which has the state that its sequence sets. Finding that takes a GPU.
+    pub sub_draw: Option<u32>,
 }
 
 /// The shaders, fixed functions, buffers and targets at an event, with dynamic state filled in.
@@ -89,11 +91,11 @@ impl BoundShader {
 
 impl Query for GetPipelineState {
     const NAME: &'static str = "get_pipeline_state";
-    const GPU: GpuUse = GpuUse::Never;
+    const GPU: GpuUse = GpuUse::Sometimes;
     type Output = PipelineState;
 
     fn run(&self, frame: &Inspector) -> Result<PipelineState> {
-        PipelineState::at(&frame.state(self.event_id)?)
+        PipelineState::at(&frame.state_at(self.event_id, self.sub_draw)?)
     }
 }
 
@@ -201,6 +203,8 @@ fn warnings(state: &EventState, fixed: &FixedState, has_no_shader: bool) -> Vec<
 pub struct GetVertexInputs {
     /// By default the selected event, or else the last draw or dispatch.
     pub event_id: Option<EventId>,
+    /// One sub-draw of generated commands, from 0, which has the state that its sequence sets. Finding that takes a GPU.
+    pub sub_draw: Option<u32>,
 }
 
 /// Where the vertices come from at an event: the buffers, and the layout of the attributes.
@@ -230,11 +234,11 @@ pub struct VertexInput {
 
 impl Query for GetVertexInputs {
     const NAME: &'static str = "get_vertex_inputs";
-    const GPU: GpuUse = GpuUse::Never;
+    const GPU: GpuUse = GpuUse::Sometimes;
     type Output = VertexInputs;
 
     fn run(&self, frame: &Inspector) -> Result<VertexInputs> {
-        VertexInputs::at(&frame.state(self.event_id)?)
+        VertexInputs::at(&frame.state_at(self.event_id, self.sub_draw)?)
     }
 }
 

@@ -60,6 +60,8 @@ pub struct DisassembleShader {
     /// Also give the module's bytes.
     #[serde(default)]
     pub binary: bool,
+    /// One sub-draw of generated commands, from 0, which has the state that its sequence sets. Finding that takes a GPU.
+    pub sub_draw: Option<u32>,
 }
 
 /// A shader's code as text, in the form that `target` names.
@@ -88,12 +90,12 @@ pub struct Disassembly {
 
 impl Query for DisassembleShader {
     const NAME: &'static str = "disassemble_shader";
-    const GPU: GpuUse = GpuUse::Never;
+    const GPU: GpuUse = GpuUse::Sometimes;
     type Output = Disassembly;
 
     fn run(&self, frame: &Inspector) -> Result<Disassembly> {
         use DisassemblyTarget::{Glsl, Hlsl, Source, Spirv};
-        let state = frame.state(self.event_id)?;
+        let state = frame.state_at(self.event_id, self.sub_draw)?;
         let shader = chosen_shader(&state, self.stage.as_deref(), self.index)?;
         let module = shader.module()?;
         let target = self.target.unwrap_or_default();
@@ -160,6 +162,8 @@ pub struct GetShaderReflection {
     pub stage: Option<String>,
     /// Which of a ray tracing pipeline's shaders of this stage, from 0.
     pub index: Option<u32>,
+    /// One sub-draw of generated commands, from 0, which has the state that its sequence sets. Finding that takes a GPU.
+    pub sub_draw: Option<u32>,
 }
 
 /// The inputs, outputs, resources and constants that one shader declares.
@@ -177,11 +181,11 @@ pub struct ShaderReflection {
 
 impl Query for GetShaderReflection {
     const NAME: &'static str = "get_shader_reflection";
-    const GPU: GpuUse = GpuUse::Never;
+    const GPU: GpuUse = GpuUse::Sometimes;
     type Output = ShaderReflection;
 
     fn run(&self, frame: &Inspector) -> Result<ShaderReflection> {
-        let state = frame.state(self.event_id)?;
+        let state = frame.state_at(self.event_id, self.sub_draw)?;
         let usual = state
             .shaders()?
             .iter()
@@ -228,6 +232,8 @@ pub struct GetCbufferContents {
     pub limit: Option<u64>,
     /// Which of a ray tracing pipeline's shaders of this stage, from 0.
     pub index: Option<u32>,
+    /// One sub-draw of generated commands, from 0, which has the state that its sequence sets. Finding that takes a GPU.
+    pub sub_draw: Option<u32>,
 }
 
 /// The values in one block of a shader's constants at an event.
@@ -257,7 +263,7 @@ impl Query for GetCbufferContents {
     type Output = ConstantValues;
 
     fn run(&self, frame: &Inspector) -> Result<ConstantValues> {
-        let state = frame.state(self.event_id)?;
+        let state = frame.state_at(self.event_id, self.sub_draw)?;
         let shader = chosen_shader(&state, self.stage.as_deref(), self.index)?;
         let reflection = shader.reflection()?;
         let point = BindPoint::of(shader.stage);
@@ -311,7 +317,7 @@ impl Query for GetCbufferContents {
             }
             _ => specialization_variables(reflection),
         };
-        if state.event.is_generated() && block.source != ConstantSource::Specialization {
+        if state.event.has_sequences() && block.source != ConstantSource::Specialization {
             note = state.blind_spots().pop().or(note);
         }
         let filter = NameFilter::new(&self.filter);
@@ -339,7 +345,8 @@ impl Query for GetCbufferContents {
 fn unbound(state: &EventState, point: BindPoint, block: &ConstantBuffer) -> QueryError {
     let name = &block.name;
     let event = state.event.id;
-    if let Some(cause) = state.blind_spots().into_iter().next() {
+    let cause = state.blind_spots().join(" ");
+    if !cause.is_empty() {
         return QueryError::Unavailable(format!("no buffer is known for '{name}' at event {event}. {cause}"));
     }
     QueryError::Unavailable(match block.set.and_then(|set| state.descriptor_buffer(point, set)) {

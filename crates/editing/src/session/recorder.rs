@@ -210,19 +210,6 @@ impl<'a> Recorder<'a> {
     /// Records a draw or a dispatch as [`Recorder::keep`] does, but leaves transform feedback as it is. With a count, an
     /// indirect draw or a multi-draw has at most that many draws.
     pub(crate) fn repeat_launch(&mut self, event: &RecordedEvent, sub_draw_count: Option<u32>) -> Result<()> {
-        if let Some(count) = sub_draw_count.filter(|_| class(event.item.entry.command()) == Class::ExecuteGenerated) {
-            // SAFETY: The info is decoded, and any smaller number of sequences but 0 is valid too.
-            return Ok(unsafe {
-                self.replayer
-                    .record_changed(self.device, &mut self.commands, &event.item, |call| {
-                        let execute = call.args_mut::<vkreel_schema::args::CmdExecuteGeneratedCommandsEXT>();
-                        if let Some(info) = vkreel_codec::target_mut(&mut execute.generated_commands_info) {
-                            info.max_sequence_count = info.max_sequence_count.min(count.max(1));
-                        }
-                        Ok(())
-                    })
-            }?);
-        }
         let mut members = event.item.entry.command().info().params.members.iter();
         let limit = sub_draw_count.and_then(|count| {
             Some((

@@ -6,6 +6,8 @@ use super::support::*;
 
 /// Transforms `input` into `middle`, and that into `output`, through one array of mutable descriptors in device memory.
 /// Before each dispatch it copies two descriptors there. It never asks for the offset of its one binding.
+///
+/// With `--by-shader true`, a shader copies them through addresses. With `--storage true`, they lie in a storage buffer.
 #[expect(deprecated, reason = "engines in use today bind this way")]
 pub unsafe fn descriptor_buffer_copied(args: &Args) -> Result<()> {
     let gpu = Gpu::with(
@@ -33,8 +35,13 @@ pub unsafe fn descriptor_buffer_copied(args: &Args) -> Result<()> {
     let pipeline = gpu.compute_with("transform", shader!("programs/transform_array.comp"), layout, |info| {
         info.flags = flags
     })?;
-    let usage =
+    let copier = args
+        .value("by-shader", false)?
+        .then(|| gpu.compute("copy", shader!("programs/scaled_words.comp"), &[]));
+    let copier = copier.transpose()?;
+    let mut usage =
         BufferUsage::RESOURCE_DESCRIPTOR_BUFFER_EXT | BufferUsage::SHADER_DEVICE_ADDRESS | BufferUsage::TRANSFER_DST;
+    usage.set(BufferUsage::STORAGE_BUFFER, args.value("storage", false)?);
     let descriptors = gpu.buffer(
         "descriptors",
         gpu.get_descriptor_set_layout_size_ext(layout),
@@ -44,7 +51,12 @@ pub unsafe fn descriptor_buffer_copied(args: &Args) -> Result<()> {
     let bound = vk::DescriptorBufferBindingInfoEXT::builder()
         .address(gpu.address(&descriptors))
         .usage(usage);
-    let staging = gpu.buffer("staging", 3 * slot, BufferUsage::TRANSFER_SRC, Memory::Host)?;
+    let staging = gpu.buffer(
+        "staging",
+        3 * slot,
+        BufferUsage::TRANSFER_SRC | BufferUsage::SHADER_DEVICE_ADDRESS,
+        Memory::Host,
+    )?;
     let mut buffers = Vec::new();
     for (index, name) in (0..).zip(["input", "middle", "output"]) {
         let buffer = gpu.buffer(
@@ -81,7 +93,19 @@ pub unsafe fn descriptor_buffer_copied(args: &Args) -> Result<()> {
                     dst_offset: slot,
                     size: 2 * slot,
                 };
-                gpu.cmd_copy_buffer(commands.handle, staging.handle, descriptors.handle, &[region]);
+                if let Some(copier) = &copier {
+                    let ends = [
+                        gpu.address(&staging) + region.src_offset,
+                        gpu.address(&descriptors) + slot,
+                        0,
+                    ];
+                    commands.push_at(copier, 0, &ends);
+                    commands.bind(copier, &[]);
+                    commands.dispatch([region.size as u32 / 4, 1, 1]);
+                    commands.bind(&pipeline, &[]);
+                } else {
+                    gpu.cmd_copy_buffer(commands.handle, staging.handle, descriptors.handle, &[region]);
+                }
                 commands.barrier();
                 commands.dispatch([WORDS / 64, 1, 1]);
                 commands.barrier();

@@ -1,6 +1,7 @@
 //! Programs whose commands the GPU reads from a buffer.
 
 use bytemuck::{Pod, Zeroable};
+use vulkanalia::vk::ExtShaderObjectExtensionDeviceCommands;
 use vulkanalia::vk::{ExtDeviceGeneratedCommandsExtensionDeviceCommands, IndirectCommandsTokenTypeEXT as Token};
 
 use super::support::*;
@@ -8,10 +9,10 @@ use super::support::*;
 const STREAM_USAGE: BufferUsage = BufferUsage::INDIRECT_BUFFER.union(BufferUsage::SHADER_DEVICE_ADDRESS);
 const DRAW_STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::VERTEX.union(vk::ShaderStageFlags::FRAGMENT);
 
-fn generating_gpu() -> Result<Gpu> {
+fn generating_gpu(needs: Needs) -> Result<Gpu> {
     let features = vk::PhysicalDeviceDeviceGeneratedCommandsFeaturesEXT::builder().device_generated_commands(true);
     Gpu::with(
-        Needs::default()
+        needs
             .device_addresses()
             .extension(vk::KHR_MAINTENANCE5_EXTENSION)
             .features(vk::PhysicalDeviceMaintenance5Features::builder().maintenance5(true))
@@ -80,7 +81,7 @@ struct DrawSequence {
 ///
 /// With `--prepare true`, a second command buffer prepares the commands.
 pub unsafe fn generated_draws(args: &Args) -> Result<()> {
-    let gpu = generating_gpu()?;
+    let gpu = generating_gpu(Needs::default())?;
     let canvas = Canvas::new(&gpu)?;
     let is_prepared = args.value("prepare", false)?;
     let mut flags =
@@ -203,7 +204,7 @@ pub unsafe fn generated_draws(args: &Args) -> Result<()> {
 
 /// Two sequences each bind a buffer of squares and count their draws: two of green squares, and one of a blue one.
 pub unsafe fn generated_counts(args: &Args) -> Result<()> {
-    let gpu = generating_gpu()?;
+    let gpu = generating_gpu(Needs::default())?;
     let canvas = Canvas::new(&gpu)?;
     let spec = instanced_spec().dynamic(vk::DynamicState::VERTEX_INPUT_BINDING_STRIDE);
     let pipeline = gpu.graphics("instanced", &spec)?;
@@ -263,7 +264,7 @@ pub unsafe fn generated_counts(args: &Args) -> Result<()> {
 
 /// Transforms a buffer with one generated dispatch.
 pub unsafe fn generated_dispatch(args: &Args) -> Result<()> {
-    let gpu = generating_gpu()?;
+    let gpu = generating_gpu(Needs::default())?;
     let pipeline = gpu.compute("transform", TRANSFORM_SHADER, &[DescriptorType::STORAGE_BUFFER; 2])?;
     let input = gpu.buffer("input", BYTES, BufferUsage::STORAGE_BUFFER, Memory::Host)?;
     let output = gpu.buffer("output", BYTES, BufferUsage::STORAGE_BUFFER, Memory::Host)?;
@@ -289,6 +290,125 @@ pub unsafe fn generated_dispatch(args: &Args) -> Result<()> {
         })?;
         check_all("output", &gpu.read(&output)?, |index| {
             transformed(pattern(frame, index))
+        })?;
+    }
+    Ok(())
+}
+
+/// Sequence N multiplies word N of `input`, which is 10 + N + the frame's number, into `output`. Even sequences choose a
+/// shader object that doubles it, and odd ones one that triples it. Of the four, the third has no workgroups.
+pub unsafe fn generated_shaders(args: &Args) -> Result<()> {
+    const STAGE: vk::ShaderStageFlags = vk::ShaderStageFlags::COMPUTE;
+    let objects = vk::PhysicalDeviceShaderObjectFeaturesEXT::builder().shader_object(true);
+    let gpu = generating_gpu(
+        Needs::default()
+            .extension(vk::EXT_SHADER_OBJECT_EXTENSION)
+            .features(objects),
+    )?;
+    let offered: vk::PhysicalDeviceDeviceGeneratedCommandsPropertiesEXT = gpu.properties();
+    if !offered
+        .supported_indirect_commands_shader_stages_shader_binding
+        .contains(STAGE)
+    {
+        return Err(Unsupported("execution sets of compute shader objects".to_owned()).into());
+    }
+    let range = |offset, size| vk::PushConstantRange {
+        stage_flags: STAGE,
+        offset,
+        size,
+    };
+    let ranges = [range(0, 20)];
+    let layout = vk::PipelineLayoutCreateInfo::builder().push_constant_ranges(&ranges);
+    let pipeline_layout = gpu.own(gpu.create_pipeline_layout(&layout, None)?);
+    let code = shader!("programs/scaled_words.comp").words();
+    let create = |name, factor: u32| -> Result<vk::ShaderEXT> {
+        let (entries, factor) = ([vk::SpecializationMapEntry::builder().size(4)], factor.to_le_bytes());
+        let specialization = vk::SpecializationInfo::builder().map_entries(&entries).data(&factor);
+        let info = vk::ShaderCreateInfoEXT::builder()
+            .flags(vk::ShaderCreateFlagsEXT::INDIRECT_BINDABLE)
+            .stage(STAGE)
+            .code_type(vk::ShaderCodeTypeEXT::SPIRV)
+            .code(bytemuck::cast_slice(&code))
+            .name(b"main\0")
+            .push_constant_ranges(&ranges)
+            .specialization_info(&specialization);
+        let shader = gpu.own(gpu.create_shaders_ext(&[info], None)?.0[0]);
+        gpu.name(shader, name)
+    };
+    let shaders = [create("doubles", 2)?, create("triples", 3)?];
+    let set_layouts = [vk::IndirectExecutionSetShaderLayoutInfoEXT::default()];
+    let first = vk::IndirectExecutionSetShaderInfoEXT::builder()
+        .initial_shaders(&shaders[..1])
+        .set_layout_infos(&set_layouts)
+        .max_shader_count(2)
+        .push_constant_ranges(&ranges);
+    let kind = vk::IndirectExecutionSetInfoTypeEXT::SHADER_OBJECTS;
+    let info = vk::IndirectExecutionSetCreateInfoEXT::builder()
+        .type_(kind)
+        .info(vk::IndirectExecutionSetInfoEXT { shader_info: &*first });
+    let set = gpu.own(gpu.create_indirect_execution_set_ext(&info, None)?);
+    let write = vk::WriteIndirectExecutionSetShaderEXT::builder()
+        .index(1)
+        .shader(shaders[1]);
+    gpu.update_indirect_execution_set_shader_ext(set, &[write]);
+
+    let input = gpu.host_buffer("input", BufferUsage::SHADER_DEVICE_ADDRESS, &[0u32; 4])?;
+    let output = gpu.host_buffer("output", BufferUsage::SHADER_DEVICE_ADDRESS, &[0u32; 4])?;
+    let sequences = [0u64, 1, 2, 3].map(|index| {
+        [
+            index % 2,
+            gpu.address(&input),
+            gpu.address(&output),
+            u64::from(index != 2) << 32,
+            1 << 32 | 1,
+        ]
+    });
+    let stream = gpu.host_buffer("stream", STREAM_USAGE, &sequences)?;
+    let choice = vk::IndirectCommandsExecutionSetTokenEXT {
+        type_: kind,
+        shader_stages: STAGE,
+    };
+    let [addresses, index] =
+        [range(0, 16), range(16, 4)].map(|update_range| vk::IndirectCommandsPushConstantTokenEXT { update_range });
+    let tokens = [
+        token(
+            Token::EXECUTION_SET,
+            0,
+            vk::IndirectCommandsTokenDataEXT { execution_set: &choice },
+        ),
+        token(
+            Token::PUSH_CONSTANT,
+            8,
+            vk::IndirectCommandsTokenDataEXT {
+                push_constant: &addresses,
+            },
+        ),
+        token(
+            Token::SEQUENCE_INDEX,
+            24,
+            vk::IndirectCommandsTokenDataEXT { push_constant: &index },
+        ),
+        token(Token::DISPATCH, 28, Default::default()),
+    ];
+    let layout = vk::IndirectCommandsLayoutCreateInfoEXT::builder()
+        .shader_stages(STAGE)
+        .indirect_stride(size_of_val(&sequences[0]) as u32)
+        .pipeline_layout(pipeline_layout)
+        .tokens(&tokens);
+    let info = vk::GeneratedCommandsInfoEXT::builder()
+        .indirect_execution_set(set)
+        .indirect_address(gpu.address(&stream))
+        .indirect_address_size(stream.size)
+        .max_sequence_count(4);
+    let info = complete(&gpu, &layout, *info)?;
+    for frame in args.frames()? {
+        gpu.write(&input, 0, &[10, 11, 12, 13].map(|word| word + frame))?;
+        gpu.frame(|commands| {
+            gpu.cmd_bind_shaders_ext(commands.handle, &[STAGE], &shaders[..1]);
+            gpu.cmd_execute_generated_commands_ext(commands.handle, false, &info);
+        })?;
+        check_all("output", &gpu.read(&output)?, |index| {
+            (10 + index + frame) * [2, 3, 0, 3][index as usize]
         })?;
     }
     Ok(())

@@ -103,6 +103,7 @@ const PROGRAMS: &[(&str, Program)] = &[
     ("generated-counts", generated::generated_counts),
     ("generated-dispatch", generated::generated_dispatch),
     ("generated-draws", generated::generated_draws),
+    ("generated-shaders", generated::generated_shaders),
     ("geometry-streams", vertices::geometry_streams),
     ("gpu-dependent", configured::gpu_dependent),
     ("gallery", gallery::gallery),

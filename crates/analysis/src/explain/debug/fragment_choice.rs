@@ -1,7 +1,7 @@
 //! Finds the fragment that the debugger's arguments name.
 
 use crate::contents::{Slice, TexturePart, check_view};
-use crate::explain::history::{Fragment, ModificationKind, PixelEvent, PixelLocation, Site};
+use crate::explain::history::{Fragment, FragmentNumbers, ModificationKind, PixelEvent, PixelLocation, Site};
 use crate::model::{Action, Event, Subpass};
 use crate::values::ResourceRef;
 use crate::{Inspector, QueryError, Result};
@@ -31,7 +31,9 @@ impl FragmentChoice {
     ) -> Result<Chosen> {
         let model = frame.model()?;
         let is_draw = model.action_at(event).is_some_and(Action::is_draw);
-        model.refuse_generated(event, "debug the fragments of")?;
+        for launch in frame.launches(event)? {
+            model.refuse_generated(&launch, "debug the fragments of")?;
+        }
         let subpass = model.subpass_at(event).filter(|subpass| subpass.colors.is_empty());
         let depth = subpass
             .and_then(Subpass::depth_or_stencil)
@@ -68,9 +70,13 @@ impl FragmentChoice {
                     .is_none_or(|primitive| fragment.identity.primitive == Some(primitive))
                 && self.fragment_index.is_none_or(|wanted| wanted == *index)
         };
+        let mut numbers = FragmentNumbers::default();
         let candidates = draws.flat_map(|(site, fragments)| {
             let pixel_after = fragments.last().and_then(|last| last.after.color);
-            let wanted = fragments.into_iter().enumerate().filter(is_wanted);
+            let wanted = numbers
+                .next(&site.event, fragments.len())
+                .zip(fragments)
+                .filter(is_wanted);
             wanted.map(move |(_, fragment)| Chosen {
                 site,
                 fragment,
@@ -96,14 +102,15 @@ impl FragmentChoice {
             let sample = Some(sample).filter(|_| sample_count > 1);
             let draws = draws_at(sample, self.part.sub_draw)?;
             let mut earlier = 0;
-            if let Some((sub_draw, (_, fragments))) = self.part.sub_draw.filter(|it| *it > 0).zip(draws.first()) {
-                earlier = match fragments.iter().all(|it| it.identity.draw_index.is_some()) {
-                    true => fragments
-                        .iter()
-                        .filter(|it| it.identity.draw_index < Some(sub_draw))
-                        .count(),
-                    false => draws_at(sample, Some(sub_draw - 1))?.first().map_or(0, |it| it.1.len()),
-                };
+            if let Some((sub_draw, (site, fragments))) = self.part.sub_draw.filter(|it| *it > 0).zip(draws.first()) {
+                earlier =
+                    match !site.event.is_generated() && fragments.iter().all(|it| it.identity.draw_index.is_some()) {
+                        true => fragments
+                            .iter()
+                            .filter(|it| it.identity.draw_index < Some(sub_draw))
+                            .count(),
+                        false => draws_at(sample, Some(sub_draw - 1))?.iter().map(|it| it.1.len()).sum(),
+                    };
             }
             match self.among(draws.into_iter(), earlier) {
                 Some(chosen) if chosen.fragment.failure.is_none() => return Ok(Some(chosen)),
@@ -164,16 +171,20 @@ impl FragmentChoice {
         let view = self.part.view.map(|view| check_view(Some(subpass), view)).transpose()?;
         let first_layer = subpass.view_mask.trailing_zeros() % u32::BITS;
         self.at_best_sample(frame.setup(event)?.fixed.multisample.samples, |sample, sub_draw| {
-            let site = Site {
-                event: *event,
+            let site_of = |launch: Event| Site {
+                event: launch,
                 pixel: self.pixel,
                 sample,
                 layer: view.or(self.part.layer).unwrap_or(first_layer),
                 slices: [None; 3],
                 color_slot: None,
             };
-            let fragments = frame.up_to_sub_draw(event, sub_draw, || site.fragments(frame, subpass, notes))?;
-            Ok(vec![(site, fragments)])
+            frame.up_to_sub_draw(event, sub_draw, || {
+                let sites = frame.launches(event)?.into_iter().map(site_of);
+                sites
+                    .map(|site| Ok((site, site.fragments(frame, subpass, notes)?)))
+                    .collect()
+            })
         })
     }
 }

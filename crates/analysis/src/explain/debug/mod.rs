@@ -77,6 +77,9 @@ pub struct DebugCompute {
     pub invocation: Option<Vec<u32>>,
     /// The most steps to give; 10000 by default.
     pub limit: Option<usize>,
+    /// Which dispatch of generated commands, from 0.
+    #[serde(default)]
+    pub sub_draw: u32,
 }
 
 impl Query for DebugShaderAtPixel {
@@ -98,7 +101,7 @@ impl Query for DebugShaderAtPixel {
             self.resource_id.as_ref(),
             &mut notes,
         )?;
-        let action = frame.model()?.action(chosen.site.event.id)?;
+        let action = &frame.model()?.action(chosen.site.event.id)?.at(&chosen.site.event);
         let subject = LoggedInvocation::Fragment(&chosen.site, &chosen.fragment);
         let traced = || trace(frame, action, &subject, self.limit, notes);
         Ok(ShaderTrace {
@@ -120,7 +123,7 @@ impl Query for DebugVertex {
         let (_, ids) = drawn_vertices(frame, self.event_id, self.instance, self.sub_draw)?;
         let id = ids[QueryError::check_index("vertex", self.vertex, ids.len() as u64)? as usize];
         let id = id.ok_or_else(|| QueryError::bad_argument("vertex", self.vertex, "that index restarts the strip"))?;
-        let action = frame.model()?.draw(self.event_id)?;
+        let action = &frame.sub_draw(self.event_id, self.sub_draw)?;
         let selection = Selection {
             vertex_index: Some(id),
             ..vertex_selection(frame, action, self.instance, self.sub_draw, self.view)?
@@ -139,12 +142,14 @@ impl Query for DebugCompute {
         let action = frame.model()?.action_where(self.event_id, "a dispatch", |action| {
             action.flags.has(ActionFlag::Dispatch)
         })?;
+        let action = &frame.at_sub_draw(action, self.sub_draw)?;
         let given = self.invocation.as_deref().unwrap_or_default();
         let id: [u32; 3] = std::array::from_fn(|axis| given.get(axis).copied().unwrap_or(0));
         let size = workgroup_size(frame, &action.event)?;
-        let groups = frame
-            .group_counts(action)?
-            .first()
+        let dispatches = frame.group_counts(action)?;
+        QueryError::check_index("sub_draw", self.sub_draw, dispatches.len().max(1) as u64)?;
+        let groups = dispatches
+            .get(self.sub_draw as usize)
             .copied()
             .filter(|_| action.event.command() != vkreel_schema::Command::CmdDispatchBase);
         let extent = groups

@@ -98,7 +98,7 @@ fn stage_among(given: Option<&str>, stages @ [first, last]: [Stage; 2]) -> Resul
 
 /// One instance of a draw whose vertices go through later stages.
 struct Instance<'a> {
-    action: &'a Action,
+    action: Action,
     setup: Setup,
     logger: VertexLogger<'a>,
     /// The `gl_VertexIndex` at each place in the draw.
@@ -107,14 +107,14 @@ struct Instance<'a> {
 
 impl<'a> Instance<'a> {
     fn of(frame: &'a Inspector, event_id: EventId, part: DrawPart, stage: Stage) -> Result<Self> {
-        let action = frame.model()?.draw(event_id)?;
+        let action = frame.sub_draw(event_id, part.sub_draw)?;
         let setup = frame.setup(&action.event)?;
         setup.needed_shader(stage)?;
         let (_, ids) = drawn_vertices(frame, event_id, part.instance, part.sub_draw)?;
         let logger = VertexLogger {
             frame,
             event: action.event,
-            selection: vertex_selection(frame, action, part.instance, part.sub_draw, part.view)?,
+            selection: vertex_selection(frame, &action, part.instance, part.sub_draw, part.view)?,
             stream: 0,
             vertex_count: ids.len() as u64,
         };
@@ -138,7 +138,7 @@ impl<'a> Instance<'a> {
 
     fn trace(&self, stage: Stage, selection: Selection, limit: Option<usize>) -> Result<ShaderTrace> {
         let subject = LoggedInvocation::Other(stage, selection);
-        trace(self.logger.frame, self.action, &subject, limit, Vec::new())
+        trace(self.logger.frame, &self.action, &subject, limit, Vec::new())
     }
 
     /// The tag of the first vertex of a patch.
@@ -268,10 +268,7 @@ fn mesh_outputs<'a>(outputs: &'a [VertexOutput], rows: &'a [Vec<Value>]) -> impl
     outputs.iter().scan(0, move |next, output| {
         let columns = *next..*next + output.scalar_count();
         *next = columns.end;
-        let value = |row: &Vec<Value>| match &row[columns.clone()] {
-            [only] => only.clone(),
-            several => Value::List(several.to_vec()),
-        };
+        let value = |row: &Vec<Value>| output.value_of(&row[columns.clone()]);
         let described = InterfaceValue {
             name: output.name.clone(),
             type_name: output.type_name.clone(),
@@ -292,7 +289,7 @@ impl Query for DebugMesh {
 
     fn run(&self, frame: &Inspector) -> Result<ShaderTrace> {
         let stage = stage_among(self.stage.as_deref(), [Stage::Task, Stage::Mesh])?;
-        let action = frame.model()?.draw(self.event_id)?;
+        let action = &frame.sub_draw(self.event_id, self.sub_draw)?;
         let setup = frame.setup(&action.event)?;
         let size = setup.needed_shader(stage)?.reflection()?.workgroup_size;
         let (of_draw, counts) = mesh_selection(frame, action, self.sub_draw, self.view)?;

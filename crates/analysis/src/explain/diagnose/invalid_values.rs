@@ -147,10 +147,15 @@ fn check_outputs(
 ) -> Result<()> {
     let model = frame.model()?;
     let mut rewrites = Rewrites::default();
-    let draws: Vec<_> = actions
-        .iter()
-        .filter_map(|action| Some((action.event, model.subpass_at(&action.event)?)))
-        .collect();
+    let mut draws = Vec::new();
+    for (action, subpass) in actions.iter().filter_map(|it| Some((it, model.subpass_at(&it.event)?))) {
+        draws.extend(
+            frame
+                .launches(&action.event)?
+                .into_iter()
+                .map(|launch| (launch, subpass)),
+        );
+    }
     let plan = RunPlan::at(draws.iter().map(|draw| draw.0)).with(QueryKind::Samples, 1);
     let (slots, measured) = frame.run("checking fragments' outputs", &plan, |step, index| {
         let setup = checking(step, draws[index].1, None, &mut rewrites)?;

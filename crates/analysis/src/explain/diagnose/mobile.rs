@@ -145,7 +145,7 @@ fn check_event(state: &EventState, findings: &mut Findings) -> Result<()> {
     let id = state.event.id;
     let fixed = state.fixed()?;
     let subpass = state.subpass();
-    for shader in state.shaders()? {
+    for shader in state.possible_shaders()? {
         let Ok(reflection) = shader.reflection() else { continue };
         precision::check_shader(state, &shader, findings);
         let mut add_if = |holds: bool, rule, what: &str| {

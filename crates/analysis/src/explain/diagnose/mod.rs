@@ -164,6 +164,10 @@ impl Query for DiagnoseReflectionMismatch {
         let actions = checked_actions(model, self.event_id)?;
         for action in &actions {
             let state = model.state(&action.event)?;
+            if action.event.is_generated() {
+                let unchecked = state.blind_spots().into_iter();
+                notes.extend(unchecked.map(|it| format!("Event {} was checked only in part. {it}", action.event.id)));
+            }
             let found = mismatches(&state, &Setup::at(&state)?).unwrap_or_else(|error| {
                 super::add_notes(&mut notes, [format!("A shader was left out: {error}.")]);
                 Vec::new()

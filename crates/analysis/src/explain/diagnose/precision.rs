@@ -100,7 +100,7 @@ impl Query for DiagnosePrecisionIssues {
         for action in checked_actions(model, self.event_id)? {
             let state = model.state(&action.event)?;
             let id = action.event.id;
-            for shader in state.shaders()? {
+            for shader in state.possible_shaders()? {
                 check_shader(&state, &shader, &mut findings);
                 let resources = shader.reflection().into_iter().flat_map(|it| &it.resources);
                 let textures = resources.filter(|it| it.is_used && it.image.is_some() && !it.is_writable);

@@ -57,4 +57,8 @@ pub struct AddExperiment {
     pub state: Option<Value>,
     /// For `shader`: which of a ray tracing pipeline's shaders of this stage, from 0.
     pub index: Option<u32>,
+    /// For `shader` at generated commands: the sub-draw whose shader is replaced, in each sequence that runs it. By
+    /// default all their shaders of the stage are.
+    #[schemars(extend("x-last" = true))]
+    pub sub_draw: Option<u32>,
 }

@@ -185,6 +185,8 @@ impl AddExperiment {
         use ExperimentKind::{FlatColor, Shader, State, Texture};
         let stray = if self.kind != Shader && (self.source.is_some() || self.spirv.is_some()) {
             "source and spirv belong to the kind shader"
+        } else if self.kind != Shader && self.sub_draw.is_some() {
+            "sub_draw belongs to the kind shader"
         } else if self.kind != FlatColor && self.color.is_some() {
             "color belongs to the kind flat_color"
         } else if self.kind != Texture && (self.image.is_some() || self.binding.is_some()) {

@@ -16,7 +16,7 @@ use vkreel_shader::{
 
 use super::AddExperiment;
 use crate::explain::interface::mismatches;
-use crate::model::{Action, ActionFlag, BindPoint, EventState, Shader};
+use crate::model::{Action, ActionFlag, BindPoint, Event, EventState, Shader};
 use crate::queries::chosen_shader;
 use crate::{Blob, GpuUse, Inspector, Query, QueryError, Result};
 
@@ -35,6 +35,8 @@ pub struct CheckShader {
     pub event_id: Option<EventId>,
     /// Which of that event's shaders of this stage, if it is a ray launch, from 0.
     pub index: Option<u32>,
+    /// The sub-draw whose shader it would replace, at generated commands.
+    pub sub_draw: Option<u32>,
 }
 
 /// The outcome of compiling a shader's text.
@@ -48,12 +50,16 @@ pub struct CheckedShader {
 
 impl Query for CheckShader {
     const NAME: &'static str = "check_shader";
-    const GPU: GpuUse = GpuUse::Never;
+    const GPU: GpuUse = GpuUse::Sometimes;
     type Output = CheckedShader;
 
     fn run(&self, frame: &Inspector) -> Result<CheckedShader> {
         let build = match self.event_id {
-            Some(id) => self.build_like(&*chosen_shader(&frame.state(Some(id))?, Some(&self.stage), self.index)?),
+            Some(id) => self.build_like(&*chosen_shader(
+                &frame.state_at(Some(id), self.sub_draw)?,
+                Some(&self.stage),
+                self.index,
+            )?),
             None => Build::default(),
         };
         let (spirv, errors) = match self.compile(&build) {
@@ -129,6 +135,7 @@ impl NewCode {
                     entry_point: given.entry_point.clone(),
                     event_id: None,
                     index: None,
+                    sub_draw: None,
                 };
                 Ok(Self::Text(text, Vec::new()))
             }
@@ -183,9 +190,9 @@ pub(super) fn replacement<'a>(
         Stage::Compute
     };
     let stage = given.stage.as_deref().map_or(Ok(usual), str::parse)?;
-    let old_shaders = |action: &Action| {
+    let old_shaders = |launch: &Event| {
         let state = model
-            .state(&action.event)
+            .state(launch)
             .ok()
             .filter(|state| state.bind_point() == Some(BindPoint::of(stage)));
         let mut shaders = state.and_then(|state| state.shaders().ok()).unwrap_or_default();
@@ -194,12 +201,25 @@ pub(super) fn replacement<'a>(
     };
     let index = given.index.unwrap_or(0) as usize;
     let identity = |shader: &Arc<Shader>| (shader.id, shader.hash, shader.entry_point.clone());
-    let chosen: FxHashSet<_> = actions
+    let launches_of = |actions: &[&Action]| -> Result<Vec<Event>> {
+        let each = actions.iter().map(|it| frame.launches(&it.event));
+        Ok(each.collect::<Result<Vec<_>>>()?.concat())
+    };
+    let named = match (given.sub_draw, &actions[..]) {
+        (None, _) => launches_of(actions)?,
+        (Some(index), [only]) if only.event.is_generated() => vec![frame.at_sub_draw(only, index)?.event],
+        _ => {
+            return Err(QueryError::Usage(
+                "a sub_draw needs event_ids with one event of generated commands".to_owned(),
+            ));
+        }
+    };
+    let chosen: FxHashSet<_> = named
         .iter()
         .filter_map(|it| old_shaders(it).get(index).map(identity))
         .collect();
     if chosen.is_empty() {
-        let most = actions.iter().map(|it| old_shaders(it).len() as u64).max().unwrap_or(0);
+        let most = named.iter().map(|it| old_shaders(it).len() as u64).max().unwrap_or(0);
         QueryError::check_index("index", index as u32, if most == 0 { u64::MAX } else { most })?;
         return Err(QueryError::bad_argument(
             "stage",
@@ -210,26 +230,32 @@ pub(super) fn replacement<'a>(
     if given.everywhere {
         *actions = model.actions().iter().filter(|action| action.runs_shaders()).collect();
     }
-    let replaced = |action: &Action| {
-        let all = (0..).zip(old_shaders(action));
+    let replaced = |launch: &Event| {
+        let all = (0..).zip(old_shaders(launch));
         let own = all.filter(|(place, old)| (given.everywhere || *place == index) && chosen.contains(&identity(old)));
         Vec::from_iter(own.map(|(_, old)| old))
     };
-    actions.retain(|action| !replaced(action).is_empty());
+    let mut launches = launches_of(actions)?;
+    launches.retain(|launch| !replaced(launch).is_empty());
+    actions.retain(|action| {
+        launches
+            .binary_search_by_key(&action.event.position, |it| it.position)
+            .is_ok()
+    });
 
     let mut code = NewCode::of(given, stage)?;
     let mut replacements = FxHashMap::default();
     let mut checked = FxHashSet::default();
-    for action in actions.iter() {
-        let state = model.state(&action.event)?;
+    for launch in &launches {
+        let state = model.state(launch)?;
         let pipeline = state.pipeline(BindPoint::of(stage))?.map(|pipeline| pipeline.id);
-        for old in replaced(action) {
+        for old in replaced(launch) {
             let new = match replacements.entry(ShaderKey::of(&old)) {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(place) => place.insert(code.in_place_of(&old)?),
             };
             if checked.insert((pipeline, identity(&old))) {
-                check_fit(&state, &frame.setup(&action.event)?, new)?;
+                check_fit(&state, &frame.setup(launch)?, new)?;
             }
         }
     }

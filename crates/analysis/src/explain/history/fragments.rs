@@ -1,10 +1,13 @@
 //! One fragment of a draw, and what became of it.
 
+use std::ops::Range;
+
 use vkreel_shader::{FragmentKey, Identity, Invocation, SignatureElement};
 
 use super::kinds::FailureReason as Reason;
 use super::site::Stored;
 use crate::explain::interface::takes;
+use crate::model::Event;
 
 /// What a fragment brings to the tests and to blending.
 #[derive(Clone, Copy, Debug, Default)]
@@ -55,6 +58,23 @@ impl Fragment {
     /// Whether it gets as far as the depth and stencil tests, which come before the shader if `has_early_tests`.
     pub fn is_tested(&self, has_early_tests: bool) -> bool {
         self.failure.is_none() && (has_early_tests || self.rejection_by_shader.is_none())
+    }
+}
+
+/// Numbers the fragments of each event at a pixel, on through all its sequences.
+#[derive(Default)]
+pub(in crate::explain) struct FragmentNumbers {
+    position: u32,
+    count: usize,
+}
+
+impl FragmentNumbers {
+    /// For the next launch, which has `count` fragments.
+    pub fn next(&mut self, launch: &Event, count: usize) -> Range<usize> {
+        let goes_on = launch.sequence.is_some() && launch.position == self.position;
+        let first = if goes_on { self.count } else { 0 };
+        (self.position, self.count) = (launch.position, first + count);
+        first..self.count
     }
 }
 

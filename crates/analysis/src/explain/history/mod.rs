@@ -20,7 +20,7 @@ use vkreel_codec::ids::{EventId, ImageId, ObjectId};
 use vulkanalia::vk;
 
 pub(super) use self::census::needs_real_run;
-pub(super) use self::fragments::{Fragment, color_at};
+pub(super) use self::fragments::{Fragment, FragmentNumbers, color_at};
 pub use self::kinds::{FailureReason, ModificationKind};
 pub(super) use self::logger::{Choice, PixelLogger, layer_selection, without_depth_clipping};
 pub use self::reads::TexelRead;
@@ -136,13 +136,21 @@ impl Query for PixelHistory {
         let mut notes = Vec::new();
         let mut modifications = Vec::new();
         let mut doubtful_events = Vec::new();
+        let mut numbers = FragmentNumbers::default();
         for outcome in location.history(frame, &mut notes)? {
             doubtful_events.extend(outcome.is_doubtful.then_some(outcome.touch.event.id));
             let has_sub_draws = frame
                 .model()?
                 .action_at(&outcome.touch.event)
                 .is_some_and(has_sub_draws);
-            for (fragment_index, fragment) in outcome.fragments.iter().enumerate() {
+            let sequence = frame.model()?.sub_draws_of(&outcome.touch.event);
+            let sub_draw = |draw_index: Option<u32>| match &sequence {
+                Some(own) if own.len() == 1 => Some(own.start),
+                Some(own) => draw_index.map(|index| own.start + index),
+                None => draw_index.filter(|_| has_sub_draws),
+            };
+            let indices = numbers.next(&outcome.touch.event, outcome.fragments.len());
+            for (fragment_index, fragment) in indices.zip(&outcome.fragments) {
                 let shader_output = fragment.shaded.map(|it| Stored {
                     color: it.colors[0],
                     depth: Some(it.depth),
@@ -158,7 +166,7 @@ impl Query for PixelHistory {
                     fragment_index,
                     primitive_id: fragment.identity.primitive,
                     instance_index: fragment.identity.instance_index,
-                    sub_draw: fragment.identity.draw_index.filter(|_| has_sub_draws),
+                    sub_draw: sub_draw(fragment.identity.draw_index),
                     pre_value: fragment.before.into(),
                     shader_output: shader_output.map(PixelValue::from),
                     post_value: fragment.after.into(),
@@ -167,6 +175,7 @@ impl Query for PixelHistory {
                 });
             }
         }
+        doubtful_events.dedup();
         Ok(PixelModifications {
             event_id: location.slice.event.id,
             resource_id: location.slice.image,

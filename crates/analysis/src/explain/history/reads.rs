@@ -34,14 +34,19 @@ impl Inspector {
     /// Those of one invocation of a dispatch.
     pub fn texels_read_by_invocation(&self, event_id: EventId, global_id: [u32; 3]) -> Result<Vec<TexelRead>> {
         let subject = LoggedInvocation::invocation(global_id);
-        texels_read(self, self.model()?.action(event_id)?, &subject, &mut Vec::new())
+        texels_read(
+            self,
+            &self.at_sub_draw(self.model()?.action(event_id)?, 0)?,
+            &subject,
+            &mut Vec::new(),
+        )
     }
 
     /// Those of the last fragment that passes at a pixel, of the draw that the slice is after.
     pub fn texels_read_at_pixel(&self, slice: Slice, pixel: [u32; 2]) -> Result<Vec<TexelRead>> {
         let is_own = |it: &PixelEvent| it.kind == Kind::Draw && it.event.position == slice.event.position;
         let outcomes = PixelLocation::new(self.model()?, slice, pixel)?.history_among(self, is_own, &mut Vec::new())?;
-        let passed = outcomes.first().and_then(|it| {
+        let passed = outcomes.iter().rev().find_map(|it| {
             it.site
                 .as_ref()
                 .zip(it.fragments.iter().rfind(|it| it.failure.is_none()))
@@ -50,7 +55,12 @@ impl Inspector {
             return Ok(Vec::new());
         };
         let subject = LoggedInvocation::Fragment(site, fragment);
-        texels_read(self, self.model()?.action(slice.event.id)?, &subject, &mut Vec::new())
+        texels_read(
+            self,
+            &self.model()?.action(slice.event.id)?.at(&site.event),
+            &subject,
+            &mut Vec::new(),
+        )
     }
 }
 

@@ -64,7 +64,7 @@ impl Survey {
                     .subpass_at(&site.event)
                     .is_some_and(|it| it.events.start != site.event.position);
                 let before = is_inside.then(|| step.read(site.places(), &lengths)).transpose()?;
-                let census = match site.event.class().is_draw() && !site.event.is_generated() {
+                let census = match site.event.class().is_draw() && !site.event.has_sequences() {
                     true => Census::record(step, site, logger, log_bytes)?,
                     false => step.keep().map(|()| None)?,
                 };
@@ -151,6 +151,7 @@ impl PixelLocation {
         let mut touches = self.touches(frame)?;
         touches.retain(|touch| is_wanted(touch) && !frame.is_skipped(&touch.event).unwrap_or(false));
         frame.up_to_sub_draw(&self.slice.event, self.slice.sub_draw, || {
+            let mut touches = of_launches(frame, touches)?;
             let mut is_near = self.nearby_draws(frame, &touches, notes)?.into_iter();
             touches.retain(|touch| touch.kind != Kind::Draw || is_near.next() == Some(true));
             self.examine(frame, touches, notes)
@@ -190,7 +191,7 @@ impl PixelLocation {
         let (slots, measured) = frame.run("finding the draws that cover a pixel", &plan, count)?;
         add_notes(notes, measured.notes.clone());
         let covers = |slot: Option<_>| slot.is_some_and(|slot| measured.samples(slot) > 0);
-        let is_near = |(slot, draw): (_, &&PixelEvent)| covers(slot) || draw.event.is_generated();
+        let is_near = |(slot, draw): (_, &&PixelEvent)| covers(slot) || draw.event.has_sequences();
         Ok(slots.into_iter().zip(&draws).map(is_near).collect())
     }
 
@@ -254,7 +255,7 @@ impl PixelLocation {
                 {
                     Some(drawn) => draws.push((outcomes.len(), drawn)),
                     None if before.bits() == after.bits() => fragments.clear(),
-                    None if event.is_generated() => notes.push(format!(
+                    None if event.has_sequences() => notes.push(format!(
                         "Event {} runs generated commands, whose fragments cannot be listed: its entry has the values \
                          before and after all of them.",
                         event.id
@@ -311,6 +312,22 @@ impl PixelLocation {
         }
         Ok(Stored::new(texels))
     }
+}
+
+/// Each sequence of generated draws counts as a draw.
+fn of_launches<'a>(frame: &Inspector, touches: Vec<PixelEvent<'a>>) -> Result<Vec<PixelEvent<'a>>> {
+    let mut all = Vec::new();
+    for mut touch in touches {
+        let launches = match touch.kind {
+            Kind::Draw => frame.launches(&touch.event)?,
+            _ => vec![touch.event],
+        };
+        for launch in launches {
+            touch.event = launch;
+            all.push(touch);
+        }
+    }
+    Ok(all)
 }
 
 /// Whether a draw has more samples than its attachment, as with `VK_EXT_multisampled_render_to_single_sampled`.

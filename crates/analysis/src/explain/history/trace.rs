@@ -220,7 +220,11 @@ impl Tracer<'_> {
         fragment: &Fragment,
         setup: &Setup,
     ) -> Result<(Vec<PixelLocation>, bool)> {
-        let action = self.frame.model()?.action(outcome.touch.event.id)?;
+        let action = &self
+            .frame
+            .model()?
+            .action(outcome.touch.event.id)?
+            .at(&outcome.touch.event);
         let depth = &setup.fixed.depth;
         let state = self.frame.model()?.state(&action.event)?;
         let has_depth = state.subpass().is_some_and(|subpass| subpass.depth.is_some());

@@ -51,21 +51,25 @@ fn writes_depth_or_stencil(setup: &Setup) -> bool {
 impl Counting<'_> {
     pub fn run(&self, frame: &Inspector, draws: &[(&Action, &Subpass)], notes: &mut Vec<String>) -> Result<Counts> {
         let pixel_count = self.target.size[0] as usize * self.target.size[1] as usize;
-        let mut plan = RunPlan::at(draws.iter().map(|(draw, _)| draw.event)).with(QueryKind::Samples, 1);
+        let mut launches = Vec::new();
+        for (index, (draw, _)) in draws.iter().enumerate() {
+            launches.extend(frame.launches(&draw.event)?.into_iter().map(|launch| (launch, index)));
+        }
+        let mut plan = RunPlan::at(launches.iter().map(|(launch, _)| *launch)).with(QueryKind::Samples, 1);
         plan.scratch_bytes = (4 * pixel_count as u64).next_multiple_of(16);
         let mut device = Id::NULL;
         let mut rewrites = Rewrites::default();
         let (slots, measured) = frame.run("counting fragments", &plan, |step, index| {
             self.record(step, |step, setup| {
-                self.with_counter(step, draws[index].1, setup, (&mut rewrites, &mut device))
+                self.with_counter(step, draws[launches[index].1].1, setup, (&mut rewrites, &mut device))
             })
         })?;
         let mut fragments: Vec<u32> = bytemuck::pod_collect_to_vec(measured.scratch(device));
         fragments.resize(pixel_count, 0);
-        let samples = slots
-            .into_iter()
-            .map(|slot| slot.map_or(0, |slot| measured.samples(slot)))
-            .collect();
+        let mut samples = vec![0; draws.len()];
+        for (slot, (_, index)) in slots.into_iter().zip(launches) {
+            samples[index] += slot.map_or(0, |slot| measured.samples(slot));
+        }
         add_notes(notes, measured.notes);
         Ok(Counts { fragments, samples })
     }

@@ -182,7 +182,10 @@ impl AnalyzeOverdraw {
         }
         let mut layers = BTreeSet::new();
         for (draw, subpass) in draws {
-            let gives_layer = frame.setup(&draw.event)?.gives_primitives("Layer");
+            let mut gives_layer = false;
+            for launch in frame.launches(&draw.event)? {
+                gives_layer |= frame.setup(&launch)?.gives_primitives("Layer");
+            }
             let is_reached = |own: u32| match subpass.view_mask {
                 0 => own == 0 || gives_layer,
                 mask => mask.unbounded_shr(own) & 1 != 0,

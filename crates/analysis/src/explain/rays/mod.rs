@@ -137,7 +137,9 @@ impl ExplainRay {
                 };
                 let chosen = choice.find(frame, event, None, notes)?;
                 let subject = Subject::Fragment(&chosen.site, &chosen.fragment);
-                return frame.up_to_sub_draw(event, self.sub_draw, || log_rays(frame, &chosen.site.event, &subject, notes));
+                return frame.up_to_sub_draw(event, self.sub_draw, || {
+                    log_rays(frame, &chosen.site.event, &subject, notes)
+                });
             }
             Stage::Vertex => {
                 let (_, ids) = drawn_vertices(frame, event.id, self.y, sub_draw)?;

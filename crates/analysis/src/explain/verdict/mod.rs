@@ -16,8 +16,11 @@ pub use self::causes::{DrawCause, StageCount, Verdict};
 use self::subject::Subject;
 use super::{add_notes, counted, failed_condition};
 use crate::contents::check_view;
-use crate::model::{ActionFlag, Rectangle};
+use crate::model::{Action, ActionFlag, Rectangle};
 use crate::{GpuUse, Inspector, Query, QueryError, Result};
+
+/// Each takes several runs.
+const MAX_EXPLAINED_SUB_DRAWS: usize = 16;
 
 /// Finds the stage at which a draw vanishes, and the state that is responsible.
 ///
@@ -56,7 +59,52 @@ impl Query for ExplainDraw {
 
     fn run(&self, frame: &Inspector) -> Result<DrawExplanation> {
         let action = frame.model()?.draw(self.event_id)?;
-        frame.model()?.refuse_generated(&action.event, "explain")?;
+        if action.event.is_generated() && self.sub_draw.is_none() {
+            return self.of_sequences(frame, action);
+        }
+        self.explain(frame, &frame.at_sub_draw(action, self.sub_draw.unwrap_or(0))?)
+    }
+}
+
+impl ExplainDraw {
+    /// Generated commands have no one state, so this is of their first sub-draw that shows, or else their first.
+    fn of_sequences(&self, frame: &Inspector, action: &Action) -> Result<DrawExplanation> {
+        let (model, mut sub_draws) = (frame.model()?, Vec::new());
+        for launch in frame.launches(&action.event)? {
+            model.refuse_generated(&launch, "explain")?;
+            sub_draws.extend(model.sub_draws_of(&launch).into_iter().flatten());
+        }
+        let mut found = None;
+        for index in sub_draws.iter().take(MAX_EXPLAINED_SUB_DRAWS) {
+            let own = Self {
+                sub_draw: Some(*index),
+                ..self.clone()
+            }
+            .run(frame)?;
+            let shows = own.cause.verdict == Verdict::Visible;
+            found = found.filter(|_| !shows).or(Some((index, own)));
+            if shows {
+                break;
+            }
+        }
+        let Some((index, mut explained)) = found else {
+            return self.explain(frame, action);
+        };
+        let others = match explained.cause.verdict {
+            Verdict::Visible => "the first that shows".to_owned(),
+            _ => format!(
+                "and none of the first {} shows",
+                sub_draws.len().min(MAX_EXPLAINED_SUB_DRAWS)
+            ),
+        };
+        explained.notes.push(format!(
+            "This is of sub-draw {index} alone, {others}. The generated commands have {} with work: give a sub_draw for another.",
+            sub_draws.len()
+        ));
+        Ok(explained)
+    }
+
+    fn explain(&self, frame: &Inspector, action: &Action) -> Result<DrawExplanation> {
         let outside = || QueryError::Unavailable(format!("event {} draws outside any render pass", self.event_id));
         let subpass = frame.model()?.subpass_at(&action.event).ok_or_else(outside)?;
         frame.up_to_sub_draw(&action.event, self.sub_draw, || Ok(()))?;

@@ -39,7 +39,7 @@ pub(in crate::explain) fn mesh_selection(
     let draws = frame.group_counts(action)?;
     let counts = draws[QueryError::check_index("sub_draw", sub_draw, draws.len() as u64)? as usize];
     let selection = Selection {
-        draw_index: (draws.len() > 1).then_some(sub_draw),
+        draw_index: frame.draw_index(&action.event, sub_draw, draws.len())?,
         view: chosen_view(frame, action, view)?,
         has_task_tags: frame.setup(&action.event)?.shader(Stage::Task).is_some(),
         ..Selection::default()

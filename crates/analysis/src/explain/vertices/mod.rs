@@ -99,7 +99,7 @@ impl Query for GetPostVsData {
     type Output = PostVertices;
 
     fn run(&self, frame: &Inspector) -> Result<PostVertices> {
-        let action = frame.model()?.draw(self.event_id)?;
+        let action = &frame.sub_draw(self.event_id, self.sub_draw)?;
         if action.flags.has(ActionFlag::MeshDispatch) {
             return self.after_mesh_shader(frame, action);
         }

@@ -49,7 +49,7 @@ pub(in crate::explain) fn vertex_selection(
         instance_index: draws
             .get(sub_draw as usize)
             .map(|draw| draw.instance_offset.wrapping_add(instance)),
-        draw_index: (draws.len() > 1).then_some(sub_draw),
+        draw_index: frame.draw_index(&action.event, sub_draw, draws.len())?,
         view: chosen_view(frame, action, view)?,
         ..Selection::default()
     })

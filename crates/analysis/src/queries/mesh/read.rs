@@ -80,12 +80,7 @@ impl GetMesh {
         let model = frame.model()?;
         let has_vertices = |action: &Action| action.is_draw() && !action.flags.has(ActionFlag::MeshDispatch);
         let action = model.action_where(self.event_id, "a draw with vertices", has_vertices)?;
-        if model
-            .generated(&action.event)
-            .is_some_and(|it| it.layout.binds_inputs())
-        {
-            model.refuse_generated(&action.event, "find the vertices of")?;
-        }
+        let action = &frame.at_sub_draw(action, self.sub_draw)?;
         let state = model.state(&action.event)?;
         let fixed = state.fixed()?;
         let mut inputs = VertexInputs::at(&state)?;

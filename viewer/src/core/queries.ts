@@ -63,13 +63,23 @@ function sender<Name extends QueryName>(name: Name, args: unknown, options: Opti
   };
 }
 
-function usesGpu(name: QueryName, options: Options): boolean {
-  return options.usesGpu ?? session().queries[name] !== "never";
+/** These need a GPU only to find a sub-draw. */
+const STATE_QUERIES: QueryName[] = [
+  "get_pipeline_state",
+  "get_vertex_inputs",
+  "disassemble_shader",
+  "get_shader_reflection",
+  "check_shader",
+];
+
+function usesGpu(name: QueryName, args: unknown, options: Options): boolean {
+  if ((args as { sub_draw?: number } | undefined)?.sub_draw != null) return true;
+  return options.usesGpu ?? (session().queries[name] !== "never" && !STATE_QUERIES.includes(name));
 }
 
 /** Equal keys have equal answers. */
 export function keyOf(name: QueryName, args: unknown, options: Options): string {
-  return JSON.stringify([address(name, options), args, usesGpu(name, options) && replayVersion.value]);
+  return JSON.stringify([address(name, options), args, usesGpu(name, args, options) && replayVersion.value]);
 }
 
 /** Sends a request when its turn comes. */
@@ -96,7 +106,7 @@ export function ask<Name extends QueryName>(
   if (!entry) {
     const askers: Asked["askers"] = [];
     const isWanted = (): boolean => askers.some((asker) => !asker?.aborted) || (asked.delete(key), false);
-    const lane = usesGpu(name, options) ? gpuLane : modelLane;
+    const lane = usesGpu(name, args, options) ? gpuLane : modelLane;
     const answer = enqueue(lane, options.priority ?? Priority.usual, isWanted, sender(name, args, options));
     answer.catch(() => asked.get(key)?.answer === answer && asked.delete(key));
     entry = { answer, askers };

@@ -6,8 +6,8 @@ import { Card, Table } from "../widgets/Card";
 import { ResourceLink } from "../widgets/links";
 
 /** The buffers that an event's shaders were measured to reach through device addresses. */
-export function Addresses({ event }: { event: number }): JSX.Element | null {
-  const usage = fresh(useMeasured("get_event_usage", { event_id: event }));
+export function Addresses({ event, subDraw }: { event: number; subDraw?: number }): JSX.Element | null {
+  const usage = fresh(useMeasured("get_event_usage", { event_id: event, sub_draw: subDraw }));
   const rows = (usage?.usages ?? []).flatMap(({ resource_id: id, stage, ranges = [] }) =>
     [false, true].flatMap((isWrite) => {
       const own = ranges.filter((it) => it.is_write === isWrite);

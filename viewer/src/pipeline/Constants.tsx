@@ -16,18 +16,19 @@ const FEW_BLOCKS = 8;
 
 interface Props {
   event: number;
+  subDraw?: number;
   block: ConstantBuffer;
   element: number;
   before: Result<"get_shader_bindings"> | undefined;
 }
 
 /** Values in buffers are not compared with the earlier draw's, which would take a second replay. */
-export function Constants({ event, block, element, before }: Props): JSX.Element {
+export function Constants({ event, subDraw, block, element, before }: Props): JSX.Element {
   const { stage, index: slot, source, name } = block;
   const title = block.array_size === 1 ? name : `${name}[${element}]`;
   const [isOpen, setIsOpen] = useState(element < FEW_BLOCKS);
   const [args, options] = [{ stage, slot, element, limit: MAX_ELEMENTS }, { usesGpu: source === "buffer" }];
-  const values = useQuery("get_cbuffer_contents", isOpen && { ...args, event_id: event }, options);
+  const values = useQuery("get_cbuffer_contents", isOpen && { ...args, event_id: event, sub_draw: subDraw }, options);
   const twin = before?.constant_buffers.find((it) => it.stage === stage && it.name === name && it.source === source);
   const compared = !options.usesGpu && isOpen && !!twin && { ...args, slot: twin.index, event_id: before?.event_id };
   const earlier = fresh(useQuery("get_cbuffer_contents", compared, options))?.variables;

@@ -2,6 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { words } from "../core/format";
 import { useFrame } from "../core/frame";
+import { useGenerated } from "../core/generated";
 import { fresh, type Pending, useQuery, useWork } from "../core/hooks";
 import { MEASURING } from "../core/measured";
 import { ask } from "../core/queries";
@@ -13,14 +14,19 @@ import { Addresses } from "./Addresses";
 import { Constants } from "./Constants";
 import * as sections from "./sections";
 import type { Cell, Section, State } from "./sections";
+import { Sequences } from "./Sequences";
 
 const MAX_ELEMENTS = 64;
 
-async function loadState(event_id: number, isMeasured: boolean, signal: AbortSignal): Promise<State> {
-  const listing = { event_id, limit: MAX_ELEMENTS, may_use: !isMeasured };
+async function loadState(
+  at: { event_id: number; sub_draw?: number },
+  isMeasured: boolean,
+  signal: AbortSignal,
+): Promise<State> {
+  const listing = { ...at, limit: MAX_ELEMENTS, may_use: !isMeasured };
   const [pipeline, inputs, bindings] = await Promise.all([
-    ask("get_pipeline_state", { event_id }, {}, signal),
-    ask("get_vertex_inputs", { event_id }, {}, signal),
+    ask("get_pipeline_state", at, {}, signal),
+    ask("get_vertex_inputs", at, {}, signal),
     ask("get_shader_bindings", listing, { usesGpu: isMeasured }, signal),
   ]);
   // Reflection is for the layouts of storage buffers and the size of workgroups.
@@ -28,7 +34,7 @@ async function loadState(event_id: number, isMeasured: boolean, signal: AbortSig
   const stages = Object.keys(pipeline.shaders).filter(
     (stage) => stage === "compute" || buffers.some((it) => it.stage === stage && it.type === "storage_buffer"),
   );
-  const reflections = await Promise.all(stages.map((stage) => ask("get_shader_reflection", { event_id, stage })));
+  const reflections = await Promise.all(stages.map((stage) => ask("get_shader_reflection", { ...at, stage })));
   return { pipeline, inputs, bindings, reflections };
 }
 
@@ -37,8 +43,13 @@ export function PipelineView(): JSX.Element {
   const kind = tree.kindAt(event);
   const previous = tree.before(tree.nodeOf(event), (other) => other === kind);
   const [showsAll, setShowsAll] = useState(false);
-  const useEventState = (at: number | null, isMeasured: boolean): Pending<State> =>
-    useWork(at === null ? null : `${at} ${isMeasured}`, (signal) => loadState(at ?? 0, isMeasured, signal));
+  const { subDraw } = useGenerated();
+  const useEventState = (id: number | null, isMeasured: boolean): Pending<State> => {
+    const at = { event_id: id ?? 0, sub_draw: id === event ? subDraw : undefined };
+    return useWork(id === null ? null : `${id} ${at.sub_draw} ${isMeasured}`, (signal) =>
+      loadState(at, isMeasured, signal),
+    );
+  };
   const bound = useEventState(runsShaders(kind) ? event : null, false);
   // All that is bound shows at once, and gives way to the elements that a replay finds in use.
   const hasArrays = fresh(bound)?.bindings.is_exact === false;
@@ -82,6 +93,7 @@ function Pipeline(props: { state: State; before?: State; toggle: ComponentChildr
   const { event_id: event, shaders, pipeline_id: pipeline, warnings } = state.pipeline;
   const isDraw = useFrame().tree.kindAt(event) === "draw";
   const [explains, setExplains] = useState(false);
+  const { action, subDraw } = useGenerated();
   const tables = (of: (state: State) => Section[]): JSX.Element[] => {
     const earlier = before && of(before);
     return of(state).map((section, index) => <Compared section={section} before={earlier?.[index]} />);
@@ -97,7 +109,11 @@ function Pipeline(props: { state: State; before?: State; toggle: ComponentChildr
         .filter((block) => block.stage === stage && block.is_used)
         .flatMap((block) =>
           (block.bindings.length ? block.bindings : [{ element: 0 }]).map(({ element = 0 }) => (
-            <Constants key={`${block.index} ${element}`} {...{ event, block, element }} before={before?.bindings} />
+            <Constants
+              key={`${block.index} ${element}`}
+              {...{ event, subDraw, block, element }}
+              before={before?.bindings}
+            />
           )),
         )}
     </Card>
@@ -124,8 +140,9 @@ function Pipeline(props: { state: State; before?: State; toggle: ComponentChildr
         )}
       </div>
       <div class="scrolls">
-        <Notes notes={[...warnings, ...notes]} />
-        {isDraw && explains && <Visibility event={event} />}
+        <Notes notes={[...warnings, ...notes.filter((note) => !warnings.some((it) => note.endsWith(it)))]} />
+        {action && <Sequences {...{ action, subDraw }} />}
+        {isDraw && explains && <Visibility {...{ event, subDraw }} />}
         <div class="columns">
           <div>
             {"vertex" in shaders && (
@@ -134,7 +151,8 @@ function Pipeline(props: { state: State; before?: State; toggle: ComponentChildr
               </Card>
             )}
             {stages.filter((stage) => stage !== "fragment").map(stageCard)}
-            <Addresses event={event} />
+            <Addresses {...{ event, subDraw }} />
+            {state.bindings.heaps && <Card title="Descriptor heaps">{tables(sections.heaps)}</Card>}
             {isDraw && <Card title="Rasteriser">{tables(sections.rasterizer)}</Card>}
           </div>
           {isDraw && (
@@ -198,8 +216,8 @@ function Compared({ section, before }: { section: Section; before: Section | und
   return section.rows.length > MAX_PLAIN_ROWS ? <div class="long-table">{table}</div> : table;
 }
 
-function Visibility({ event }: { event: number }): JSX.Element {
-  const explained = useQuery("explain_draw", { event_id: event });
+function Visibility({ event, subDraw }: { event: number; subDraw?: number }): JSX.Element {
+  const explained = useQuery("explain_draw", { event_id: event, sub_draw: subDraw });
   return (
     <Card title="Visibility">
       <Await pending={explained} doing="Following the draw through the pipeline">

@@ -128,6 +128,28 @@ export function shaderStage({ pipeline, bindings, reflections }: State, stage: s
   ];
 }
 
+export function heaps({ bindings }: State): Section[] {
+  const all = bindings.heaps ?? [];
+  const starts = all.map((it): Cell[] => [
+    `${words(it.type)}s`,
+    { id: it.resource_id, to: { offset: it.byte_offset } },
+    `from byte ${it.byte_offset}`,
+  ]);
+  const rows = all.flatMap(({ type, descriptors, is_truncated: isTruncated }): Cell[][] => [
+    ...descriptors.map((it) => [
+      `${words(type)} at ${it.element}`,
+      { id: it.resource_id ?? it.sampler_id },
+      it.size
+        ? `${sizeText(it.size)} ${it.format}`
+        : it.byte_size != null
+          ? `${bytes(it.byte_size)} at ${it.byte_offset ?? 0}`
+          : "",
+    ]),
+    ...(isTruncated ? [[`${words(type)}…`, "More are not listed", ""]] : []),
+  ]);
+  return [{ rows: starts }, { titles: ["Descriptor", "Holds", ""], rows }];
+}
+
 export function rasterizer({ pipeline }: State): Section[] {
   const { rasterizer: it, multisample: samples, viewports, scissors } = pipeline;
   const bias = `${exact(it.depth_bias)}, slope ${exact(it.depth_bias_slope)}, clamp ${exact(it.depth_bias_clamp)}`;

@@ -4,6 +4,7 @@ import { useMemo, useState } from "preact/hooks";
 import { undo } from "../core/experiments";
 import { words } from "../core/format";
 import { useFrame } from "../core/frame";
+import { useGenerated } from "../core/generated";
 import { useQuery, useWork } from "../core/hooks";
 import { preference } from "../core/preferences";
 import { ask } from "../core/queries";
@@ -42,14 +43,15 @@ function Shaders(): JSX.Element {
   const { event } = useFrame();
   const [wantedStage, wanted] = [text("stage") ?? "fragment", wantedTarget.value];
   const index = integer("shader") ?? 0;
-  const loading = useWork(`${event} ${wantedStage} ${index} ${wanted}`, async (signal) => {
-    const stages = Object.keys((await ask("get_pipeline_state", { event_id: event }, {}, signal)).shaders);
-    const at = { event_id: event, stage: stages.includes(wantedStage) ? wantedStage : stages[0], index };
-    const assembly = { ...(await ask("disassemble_shader", at, {}, signal)), index };
+  const part = { event_id: event, sub_draw: useGenerated().subDraw };
+  const loading = useWork(`${event} ${part.sub_draw} ${wantedStage} ${index} ${wanted}`, async (signal) => {
+    const stages = Object.keys((await ask("get_pipeline_state", part, {}, signal)).shaders);
+    const at = { ...part, stage: stages.includes(wantedStage) ? wantedStage : stages[0], index };
+    const assembly = { ...(await ask("disassemble_shader", at, {}, signal)), ...part, index };
     const target = assembly.available_targets.includes(wanted) ? wanted : "glsl";
     if (target === "spirv") return { stages, shader: assembly };
     return ask("disassemble_shader", { ...at, target }, {}, signal).then(
-      (shader) => ({ stages, shader: { ...shader, index } }),
+      (shader) => ({ stages, shader: { ...shader, ...part, index } }),
       (failure: unknown) => ({ stages, shader: assembly, failure }),
     );
   });
@@ -122,7 +124,7 @@ function Editor({ shader, stages }: { shader: Shader; stages: string[] }): JSX.E
         />
         <span class="grows" />
         {debug && (
-          <Link class="button" to={{ debug }}>
+          <Link class="button" to={{ debug, sub_draw: shader.sub_draw }}>
             Debug
           </Link>
         )}

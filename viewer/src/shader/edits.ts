@@ -5,8 +5,8 @@ import { experiments } from "../core/experiments";
 import { ask, change, type Result } from "../core/queries";
 import { captureIndex, frame } from "../core/session";
 
-/** With its `index` among a ray tracing pipeline's shaders of its stage. */
-export type Shader = Result<"disassemble_shader"> & { index?: number };
+/** With its `index` among a ray tracing pipeline's shaders of its stage, and its sub-draw of generated commands. */
+export type Shader = Result<"disassemble_shader"> & { index?: number; sub_draw?: number };
 
 export type Diagnostics = Result<"check_shader">["errors"];
 
@@ -34,7 +34,7 @@ export function appliedEdit(shader: Shader): { id: number; text: string } | unde
 /** Replaces the shader, and any earlier edit of it. Text that does not compile changes nothing. */
 export async function apply(shader: Shader, source: string, everywhere: boolean): Promise<Diagnostics> {
   const [earlier, key, language] = [appliedEdit(shader), appliedKey(shader), languageOf(shader)];
-  const text = { source, language, stage: shader.stage, index: shader.index };
+  const text = { source, language, stage: shader.stage, index: shader.index, sub_draw: shader.sub_draw };
   const { is_valid: isValid, errors } = await ask("check_shader", { ...text, event_id: shader.event_id });
   if (!isValid) return errors;
   const added = await change("add_experiment", { kind: "shader", event_ids: [shader.event_id], everywhere, ...text });

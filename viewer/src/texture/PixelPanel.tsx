@@ -130,7 +130,12 @@ function Entry({ modification, format }: { modification: Modification; format: s
     <li class={passed ? "passed" : "failed"} aria-current={id === event} onClick={() => go({ event: id })}>
       <div class="group">
         <span class="grows">
-          <EventLink event={id} />
+          <EventLink event={id} />{" "}
+          {modification.sub_draw != null && (
+            <Link to={{ event: id, view: "pipeline", sub_draw: modification.sub_draw }}>
+              sub-draw {modification.sub_draw}
+            </Link>
+          )}
         </span>
         {objects.hasStructures && runsShaders(tree.kindAt(id)) && (
           <Link class="button" to={rays} title="The rays of the invocation that has this pixel's x and y">

@@ -2,6 +2,9 @@ import type { ComponentChildren, JSX } from "preact";
 import { useFrame } from "../core/frame";
 import { type Changes, go, hrefOf } from "../core/route";
 
+/** From here on, ids are of the views and samplers that descriptors in heaps stand for. */
+const FIRST_HEAP_ID = 2 ** 52;
+
 export function Link(props: { to: Changes; title?: string; class?: string; children: ComponentChildren }): JSX.Element {
   const follow = (event: MouseEvent): void => {
     event.stopPropagation();
@@ -39,7 +42,7 @@ export function ResourceLink({ id, to }: { id: number | null | undefined; to?: C
       : { view: "resources", object: id };
   return (
     <Link to={{ ...place, ...to }} title={`Resource ${id}`}>
-      {entry?.name ?? `Resource ${id}`}
+      {entry?.name ?? (id >= FIRST_HEAP_ID ? "Described in a heap" : `Resource ${id}`)}
     </Link>
   );
 }

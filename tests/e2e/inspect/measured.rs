@@ -198,9 +198,10 @@ fn textures_that_no_frame_reads_are_unused_memory() {
 
 #[test]
 fn use_is_measured_where_a_buffer_needs_more_memory_than_its_size() {
-    let Some(scene) = Inspected::within(Sandbox::new().quirks("alignment"), "bindless-compute") else {
+    let Some(scene) = Inspected::within(Sandbox::new().quirks("alignment"), "device-addresses") else {
         return;
     };
-    let [first, _] = scene.work();
-    assert!(shader_uses(&scene, &first).ends_with(&["texture 0 Read", "texture 2 Read"].map(String::from)));
+    let [dispatch] = scene.work();
+    let expected = ["input Read", "output Write", "table Read"];
+    assert_eq!(shader_uses(&scene, &dispatch), expected);
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use vkreel_codec::ids::{ObjectId, PipelineId};
-use vkreel_shader::{DataType, Resource, ResourceKind, Shape, Stage};
+use vkreel_shader::{DataType, Module, Resource, ResourceKind, Shape, Stage};
 
 use crate::Result;
 use crate::model::{Action, FrameModel, Objects, Shader};
@@ -37,7 +37,7 @@ impl<'a> Kernels<'a> {
 
     /// `None` unless it runs shaders that can be told.
     pub fn of(&self, action: &Action) -> Result<Option<Rc<Kernel>>> {
-        if !action.runs_shaders() {
+        if !action.runs_shaders() || self.model.generated(&action.event).is_some_and(|it| it.execution_set.is_some()) {
             return Ok(None);
         }
         let bound = self.model.with_state(&action.event, |state| {
@@ -63,14 +63,24 @@ impl<'a> Kernels<'a> {
 /// The best that the program or its compiler has called a shader.
 fn shader_name(shader: &Shader, objects: &Objects) -> Option<String> {
     let entry_point = Some(&shader.entry_point).filter(|name| *name != "main");
-    let file = || {
-        let first = shader.module().ok()?.source_files().into_iter().next()?;
-        Some(first.name.rsplit(['/', '\\']).next()?.to_owned()).filter(|name| !name.is_empty())
-    };
+    let in_source = || name_in_source(&shader.module().ok()?, &shader.entry_point, shader.stage);
     match (objects.debug_name(shader.id), entry_point) {
         (Some(module), Some(entry_point)) if module != entry_point => Some(format!("{module}: {entry_point}")),
-        (module, entry_point) => module.map(str::to_owned).or(entry_point.cloned()).or_else(file),
+        (module, entry_point) => module.map(str::to_owned).or(entry_point.cloned()).or_else(in_source),
     }
+}
+
+/// That of its function, or else of its file. Slang names a text that has no file by its hash.
+fn name_in_source(module: &Module, entry_point: &str, stage: Stage) -> Option<String> {
+    const HASH_DIGITS: usize = 32;
+    let entry = module.entry_point(entry_point, stage).ok()?;
+    if let Some(name) = entry.function_name().filter(|it| *it != "main") {
+        return Some(name.to_owned());
+    }
+    let first = module.source_files().into_iter().next()?;
+    let name = first.name.rsplit(['/', '\\']).next()?;
+    let is_hash = name.len() >= HASH_DIGITS && name.bytes().all(|it| it.is_ascii_hexdigit());
+    (!name.is_empty() && !is_hash).then(|| name.to_owned())
 }
 
 /// The type of the elements of the array that ends a block.
@@ -133,9 +143,22 @@ impl Kernel {
 
 #[cfg(test)]
 mod tests {
-    use vkreel_shader::{CompileOptions, Language, Module, compile};
+    use vkreel_shader::{CompileOptions, Language, compile};
 
     use super::*;
+
+    #[test]
+    fn a_shader_goes_by_its_function_where_the_entry_point_is_main() {
+        let source = "#version 450\nvoid main() {}";
+        let words = compile(source, &CompileOptions::new(Language::Glsl, Stage::Compute)).unwrap();
+        let [main, blur] = [b"main", b"blur"].map(|name| u32::from_le_bytes(*name));
+        // The first of the two is the entry point's name, and the last is the function's.
+        let mut renamed = words.clone();
+        renamed[words.iter().rposition(|it| *it == main).unwrap()] = blur;
+        let name = |words| name_in_source(&Module::from_words(words).unwrap(), "main", Stage::Compute);
+        assert_eq!(name(&renamed).as_deref(), Some("blur"));
+        assert_ne!(name(&words).as_deref(), Some("main"));
+    }
 
     #[test]
     fn a_signature_has_the_elements_that_are_read_and_written() {

@@ -54,6 +54,11 @@ impl Module {
 }
 
 impl<'a> EntryPoint<'a> {
+    /// What the source calls its function. Slang keeps that name, and calls every entry point `main`.
+    pub fn function_name(&self) -> Option<&str> {
+        self.module.name((self.function, None))
+    }
+
     /// The entry point's own function, then every function that it may call.
     pub(crate) fn functions(&self) -> Vec<Id> {
         let mut functions = vec![self.function];

@@ -30,6 +30,8 @@ pub struct Invocation {
     pub ending: Ending,
     /// The outputs at each vertex that a geometry shader emitted, to any stream.
     pub emitted: Vec<Vec<Value>>,
+    /// The stream of each of those.
+    pub emitted_streams: Vec<u32>,
     pub calls: Vec<ShaderCall>,
     /// That of its shader's [selection](super::Selection::shader_number).
     pub shader_number: u32,
@@ -69,7 +71,8 @@ pub(super) enum LogSite {
     Steps(Vec<PlannedStep>),
     Read(PlannedRead),
     Call(PlannedCall),
-    Emit,
+    /// To this stream.
+    Emit(u32),
     /// [`Ending::CutOff`] is only a precaution, and another may follow.
     End(Ending),
 }
@@ -179,7 +182,10 @@ impl Decoder {
                 invocation.calls.push(call.take(record)?);
                 running.call_sequence_numbers.push(sequence);
             }
-            LogSite::Emit => invocation.emitted.push(take_signature(record, &shader.outputs)?),
+            LogSite::Emit(stream) => {
+                invocation.emitted.push(take_signature(record, &shader.outputs)?);
+                invocation.emitted_streams.push(*stream);
+            }
             LogSite::End(ending) => {
                 (invocation.ending, invocation.is_discarded) = (*ending, *ending == Ending::Discarded);
                 invocation.is_truncated = *record.split_off_first()? != 0;

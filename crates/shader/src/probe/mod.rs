@@ -201,7 +201,11 @@ impl Instrumenter<'_> {
             LogSite::Call(call)
         } else if matches!(instruction.op, Op::EmitVertex | Op::EmitStreamVertex) {
             self.editor.emit_interface(&self.result.outputs, &mut words);
-            LogSite::Emit
+            let stream = instruction
+                .operands
+                .first()
+                .and_then(|id| self.editor.module.constant(*id));
+            LogSite::Emit(stream.unwrap_or(0) as u32)
         } else {
             return;
         };

@@ -304,6 +304,16 @@ fn check_tessellation_and_geometry(frame: &Inspected) {
 }
 
 #[test]
+fn each_emitted_vertex_has_its_stream() {
+    let Some(frame) = Inspected::of("geometry-streams --frames 1") else {
+        return;
+    };
+    let [draw] = frame.work();
+    let trace = frame.ask("debug_geometry", json!({"event_id": draw}));
+    assert_values(&trace, "outputs", json!({"(stream)": [1, 0, 2, 1]}));
+}
+
+#[test]
 fn a_late_patch_is_found_and_its_edited_control_shader_shares_its_levels() {
     let frame = Inspected::of("staged-vertices --frames 1 --patches 3000").unwrap();
     let [draw] = frame.work();

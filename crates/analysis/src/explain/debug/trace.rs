@@ -91,6 +91,19 @@ fn interface(elements: &[SignatureElement], values: &[Value], finder: &mut Point
 }
 
 impl InterfaceValue {
+    /// Those that a geometry shader's vertices go to. A vertex has only the outputs of its own.
+    fn of_streams(streams: &[u32]) -> Self {
+        Self {
+            name: "(stream)".to_owned(),
+            type_name: format!("uint[{}]", streams.len()),
+            location: None,
+            built_in: None,
+            value: Value::List(streams.iter().map(|it| Value::Uint((*it).into())).collect()),
+            pointee: None,
+            points_to: None,
+        }
+    }
+
     /// The same output, with a value for each vertex or primitive.
     pub(super) fn with_values(self, values: Vec<Value>) -> Self {
         let (base, lengths) = self
@@ -138,6 +151,9 @@ impl ShaderTrace {
                 .zip(columns)
                 .map(|(index, it)| it.with_values(values(index).collect()))
                 .collect();
+            if invocation.emitted_streams.iter().any(|stream| *stream != 0) {
+                outputs.insert(0, InterfaceValue::of_streams(&invocation.emitted_streams));
+            }
         }
         let left_out = |name| format!("'{name}' is too large to log, or has a type that cannot be logged.");
         Ok(Self {

@@ -14,7 +14,7 @@ import { Choice, Segments, Whole } from "../widgets/controls";
 import { type Column, Grid } from "../widgets/Grid";
 import { Link } from "../widgets/links";
 import { MeshCanvas, type Shape, type Style } from "./MeshCanvas";
-import { meshletColumns, meshletRoute } from "./meshlets";
+import { meshletColumns, meshletRoute, primitiveTable } from "./meshlets";
 import { inputShape, MISSING, outputShape } from "./shapes";
 
 /** Its rows are the vertices in the order of the draw. */
@@ -37,6 +37,11 @@ const STYLES: [Style, string][] = [
   ["wire", "Wireframe"],
 ];
 const style = signal<Style>("both");
+const TABLES: [boolean, string][] = [
+  [false, "Vertices"],
+  [true, "Primitives"],
+];
+const listsPrimitives = signal(false);
 /** The name of the attribute that the user has chosen as the position. */
 const position = signal("");
 
@@ -138,6 +143,14 @@ function Draw({ event }: { event: number }): JSX.Element {
       <div class="toolbar">
         <Segments label="Stage" value={stage} options={[...stages, ...later]} onChange={(mesh) => go({ mesh })} />
         <Choice label="Style" value={style.value} options={STYLES} onChange={(it) => (style.value = it)} />
+        {meshlets && (
+          <Segments
+            label="Table"
+            value={listsPrimitives.value}
+            options={TABLES}
+            onChange={(it) => (listsPrimitives.value = it)}
+          />
+        )}
         {attributes && attributes.names.length > 1 && (
           <Choice
             label="The attribute that is shown as the position"
@@ -191,13 +204,17 @@ function Draw({ event }: { event: number }): JSX.Element {
               <Empty>The draw has no vertex attributes: its vertex shader makes the positions.</Empty>
             )}
             <div class="pane vertices">
-              <Grid
-                label="Vertices"
-                columns={[{ title: "Vertex", width: 64, isNumeric: true, cell: (row) => row }, ...columns]}
-                count={count}
-                selected={row}
-                onSelect={select}
-              />
+              {meshlets && listsPrimitives.value ? (
+                <Grid label="Primitives" {...primitiveTable(meshlets)} />
+              ) : (
+                <Grid
+                  label="Vertices"
+                  columns={[{ title: "Vertex", width: 64, isNumeric: true, cell: (row) => row }, ...columns]}
+                  count={count}
+                  selected={row}
+                  onSelect={select}
+                />
+              )}
             </div>
             <footer class="statusbar">{summary}</footer>
           </>

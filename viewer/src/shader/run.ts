@@ -18,13 +18,18 @@ export function stopsOf(steps: Step[]): number[] {
   return steps.flatMap((step, index) => (!hasLines || isStop(step, index) ? [index] : []));
 }
 
-/** The latest step up to `last` that wrote each variable of the function that is running, newest first. */
+/**
+ * The latest step up to `last` that wrote each variable of the function that is running, newest first. A write to a
+ * whole variable outdates those to its parts.
+ */
 export function variablesAt(steps: Step[], last: number): number[] {
   const found = new Map<string, number>();
+  const isOutdated = (name: string): boolean =>
+    [...name.matchAll(/[.[]|$/g)].some((end) => found.has(name.slice(0, end.index)));
   for (let index = last; index >= 0; index--) {
     const step = steps[index];
     const isHere = step?.function === steps[last]?.function;
-    if (step?.variable && isResult(step) && isHere && !found.has(step.variable)) found.set(step.variable, index);
+    if (step?.variable && isResult(step) && isHere && !isOutdated(step.variable)) found.set(step.variable, index);
   }
   return [...found.values()];
 }

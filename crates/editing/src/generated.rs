@@ -1,11 +1,15 @@
-//! Reads generated commands, so that a run can record each sequence as ordinary commands.
+//! Reads generated commands, and records each sequence as ordinary commands.
 
 use std::sync::Arc;
 
+use vkreel_codec::ListItem;
 use vkreel_codec::ids::EventId;
 use vkreel_frame::{Event, FrameModel, GeneratedStream, QueryError, Result};
+use vkreel_schema::Command;
+use vkreel_state::PlainCommand;
+use vkreel_state::events::RecordedEvent;
 
-use crate::{Change, Editor, Experiments, RunPlan};
+use crate::{Change, Editor, Experiments, RunPlan, RunStep};
 
 impl Editor {
     /// What an event's generated commands hold under the experiments. That takes a run, unless the experiments before
@@ -82,4 +86,53 @@ fn last_writer(model: &FrameModel, event: &Event) -> Result<EventId> {
     let found = pass.or(before.last()).filter(|it| it.id < event.id);
     let unreachable = || QueryError::Unavailable(format!("no replay can stop before event {}", event.id));
     found.map(|it| it.id).ok_or_else(unreachable)
+}
+
+impl RunStep<'_, '_, '_> {
+    /// Records generated commands as ordinary ones. `record` gets each sequence once its state is set.
+    pub(crate) fn each_sequence(&mut self, record: &mut dyn FnMut(&mut RunStep) -> Result<()>) -> Result<()> {
+        let Some(stream) = self.model().stream(&self.event).filter(|it| it.obstacle.is_none()) else {
+            return self.model().refuse_generated(&self.event, "change");
+        };
+        for (index, sequence) in (0..).zip(&stream.plain) {
+            let launch = sequence.launch.as_ref().map(PlainCommand::encode);
+            if launch.is_some() {
+                self.set_state(&sequence.state)?;
+            }
+            let recorded = launch.as_ref().map(|launch| in_place_of(self.recorded, launch));
+            record(&mut RunStep {
+                event: self.event.in_sequence(index),
+                recorded: recorded.as_ref().unwrap_or(self.recorded),
+                out: self.out,
+                resources: self.resources,
+                run: self.run,
+                state: None,
+                is_idle: launch.is_none(),
+            })?;
+        }
+        self.set_state(&stream.closing)
+    }
+
+    fn set_state(&mut self, commands: &[PlainCommand]) -> Result<()> {
+        for command in commands {
+            if let PlainCommand::BindPipeline(point, _) = command {
+                self.run
+                    .overrides
+                    .pipelines
+                    .get_mut(point.as_raw() as usize)
+                    .map(Option::take);
+            }
+            self.out.keep(&in_place_of(self.recorded, &command.encode()))?;
+        }
+        Ok(())
+    }
+}
+
+fn in_place_of<'a>(event: &RecordedEvent<'a>, (command, args): &'a (Command, Vec<u8>)) -> RecordedEvent<'a> {
+    let item = ListItem {
+        entry: (*command).into(),
+        args,
+        ..event.item
+    };
+    RecordedEvent { item, ..*event }
 }

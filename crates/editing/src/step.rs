@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
+use vkreel_codec::Arena;
 use vkreel_codec::ids::DeviceId;
-use vkreel_codec::{Arena, ListItem};
 use vkreel_frame::{BindPoint, Event, EventState, FrameModel, Pipeline, QueryError, Result};
 use vkreel_replay::ProbeFeatures;
 use vkreel_schema::{Command, args};
 use vkreel_shader::Selection;
 use vkreel_state::events::RecordedEvent;
-use vkreel_state::{PlainCommand, id};
+use vkreel_state::id;
 use vulkanalia::prelude::v1_0::*;
 
 use crate::query_results::{ResultCopies, ResultsUse};
@@ -23,7 +23,7 @@ use crate::{Experiments, QueryKind, Recorder, RunPlan, Setup, dynamic};
 #[derive(Default)]
 pub(crate) struct Overrides {
     /// By bind point.
-    pipelines: [Option<vk::Pipeline>; 3],
+    pub pipelines: [Option<vk::Pipeline>; 3],
     dynamic: Vec<vk::DynamicState>,
 }
 
@@ -60,25 +60,16 @@ impl<'a> RunState<'a> {
     }
 }
 
-fn in_place_of<'a>(event: &RecordedEvent<'a>, (command, args): &'a (Command, Vec<u8>)) -> RecordedEvent<'a> {
-    let item = ListItem {
-        entry: (*command).into(),
-        args,
-        ..event.item
-    };
-    RecordedEvent { item, ..*event }
-}
-
 /// A command that is about to be recorded. A probe may keep it, and run a draw or a dispatch again with another setup.
 pub struct RunStep<'a, 'recorder, 'run> {
     pub event: Event,
-    recorded: &'a RecordedEvent<'a>,
+    pub(crate) recorded: &'a RecordedEvent<'a>,
     pub(crate) out: &'a mut Recorder<'recorder>,
     pub(crate) resources: &'a mut DeviceResources,
     pub(crate) run: &'a mut RunState<'run>,
-    state: Option<Rc<(EventState<'run>, Setup)>>,
+    pub(crate) state: Option<Rc<(EventState<'run>, Setup)>>,
     /// It is a sequence without work, for which nothing is recorded.
-    is_idle: bool,
+    pub(crate) is_idle: bool,
 }
 
 impl<'a, 'recorder, 'run> RunStep<'a, 'recorder, 'run> {
@@ -103,44 +94,6 @@ impl<'a, 'recorder, 'run> RunStep<'a, 'recorder, 'run> {
             state: None,
             is_idle: false,
         })
-    }
-
-    /// Records generated commands as ordinary ones. `record` gets each sequence once its state is set.
-    pub(crate) fn each_sequence(&mut self, record: &mut dyn FnMut(&mut RunStep) -> Result<()>) -> Result<()> {
-        let Some(stream) = self.model().stream(&self.event).filter(|it| it.obstacle.is_none()) else {
-            return self.model().refuse_generated(&self.event, "change");
-        };
-        for (index, sequence) in (0..).zip(&stream.plain) {
-            let launch = sequence.launch.as_ref().map(PlainCommand::encode);
-            if launch.is_some() {
-                self.set_state(&sequence.state)?;
-            }
-            let recorded = launch.as_ref().map(|launch| in_place_of(self.recorded, launch));
-            record(&mut RunStep {
-                event: self.event.in_sequence(index),
-                recorded: recorded.as_ref().unwrap_or(self.recorded),
-                out: self.out,
-                resources: self.resources,
-                run: self.run,
-                state: None,
-                is_idle: launch.is_none(),
-            })?;
-        }
-        self.set_state(&stream.closing)
-    }
-
-    fn set_state(&mut self, commands: &[PlainCommand]) -> Result<()> {
-        for command in commands {
-            if let PlainCommand::BindPipeline(point, _) = command {
-                self.run
-                    .overrides
-                    .pipelines
-                    .get_mut(point.as_raw() as usize)
-                    .map(Option::take);
-            }
-            self.out.keep(&in_place_of(self.recorded, &command.encode()))?;
-        }
-        Ok(())
     }
 
     /// That of the frame which is being run.

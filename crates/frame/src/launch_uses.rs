@@ -19,6 +19,10 @@ impl MeasuredUse {
         all.events
             .extend(events.iter().map(|it| (it.position, Ok(EventUse::default()))));
         for (launch, used) in launches {
+            let stores = used.iter().flat_map(|it| &it.ranges).filter(|it| it.mode.writes);
+            for range in stores.filter(|it| model.objects.descriptor_memory.of(it.buffer).is_some()) {
+                all.descriptor_stores.entry(range.buffer).or_insert(launch.id);
+            }
             match (
                 all.events.get_mut(&launch.position),
                 launch.sequence,

@@ -6,7 +6,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use vkreel_codec::ids::{BufferId, ObjectId, StructureId};
+use vkreel_codec::ids::{BufferId, EventId, ObjectId, StructureId};
 use vkreel_shader::{AccessMode, Elements, Reach, Stage};
 use vulkanalia::vk::BufferUsageFlags;
 
@@ -29,6 +29,8 @@ pub struct MeasuredUse {
     pub events: FxHashMap<u32, Result<EventUse, String>>,
     /// Why the other events were not.
     pub cause: String,
+    /// The descriptor buffers and heaps that shaders write through addresses, each with the first event that does.
+    pub descriptor_stores: BTreeMap<BufferId, EventId>,
 }
 
 /// What the shaders of one event have used. A shader is given by its place among the event's.
@@ -93,8 +95,8 @@ impl MeasuredUse {
     /// Nothing has been measured, for a reason that is given as a clause.
     pub fn not_measured(cause: impl Into<String>) -> Self {
         Self {
-            events: FxHashMap::default(),
             cause: cause.into(),
+            ..Self::default()
         }
     }
 
@@ -104,35 +106,22 @@ impl MeasuredUse {
         event.sequence.map_or(Some(whole), |index| whole.sequences.get(&index))
     }
 
-    /// The descriptor buffers and heaps that shaders write through addresses, each with the first event that does.
-    fn stores_to_descriptors<'a>(&self, model: &'a FrameModel) -> BTreeMap<BufferId, &'a Event> {
-        let (memory, mut found) = (&model.objects.descriptor_memory, BTreeMap::new());
-        for event in model.events().iter().filter(|_| memory.is_used()) {
-            let stores = self
-                .at(event)
-                .into_iter()
-                .flat_map(|it| &it.ranges)
-                .filter(|it| it.mode.writes);
-            for range in stores.filter(|it| memory.of(it.buffer).is_some()) {
-                found.entry(range.buffer).or_insert(event);
-            }
-        }
-        found
-    }
-
     /// For an answer about these events.
     pub fn basis<'a>(&self, model: &FrameModel, events: impl IntoIterator<Item = &'a Event>) -> Result<UseBasis> {
         let mut by_cause = BTreeMap::<&str, Vec<String>>::new();
         let mut blind_spots = Vec::new();
-        let overwritten = self.stores_to_descriptors(model);
         for event in events {
             let mut own = match self.at(event).filter(|it| !it.sequences.is_empty()) {
                 Some(measured) => measured.blind_spots.clone(),
                 None => model.blind_spots(event),
             };
-            for (buffer, writer) in overwritten.iter().filter(|_| event.class().bind_point().is_some()) {
+            for (buffer, id) in self
+                .descriptor_stores
+                .iter()
+                .filter(|_| event.class().bind_point().is_some())
+            {
                 if model.with_state(event, |state| state.has_descriptors_in(*buffer))? {
-                    let (name, id) = (model.objects().name(*buffer), writer.id);
+                    let name = model.objects().name(*buffer);
                     own.push(format!(
                         "Descriptors that a shader of event {id} writes to '{name}' are not known."
                     ));

@@ -93,6 +93,16 @@ fn each_generated_draw_is_explained_with_its_own_pipeline_and_constants() {
     );
     let squares = [5, 20].map(|y| frame.pixel(json!({"event_id": draw, "x": 16, "y": y})));
     assert_eq!(squares, [[1.0, 0.0, 0.0, 1.0], [0.0, 1.0, 0.0, 1.0]]);
+
+    // Without the copy to it, the stream has the last frame's squares, which lie 4 pixels further left.
+    let edge = || frame.pixel(json!({"event_id": draw, "x": 9, "y": 20}));
+    assert_eq!(edge(), [0.0, 0.0, 0.0, 1.0]);
+    let uses = frame.ask("get_resource_usage", json!({"resource_id": "stream"}));
+    frame.ask(
+        "add_experiment",
+        json!({"kind": "skip", "event_ids": [uses["usages"][0]["event_id"]]}),
+    );
+    assert_eq!(edge(), [0.0, 1.0, 0.0, 1.0]);
 }
 
 #[test]

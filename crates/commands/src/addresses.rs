@@ -58,15 +58,25 @@ impl<K: Copy + Eq + Hash> AddressMap<K> {
 
     /// The object that holds an address at a time, and the offset in it. Of several, it is the one inserted last.
     pub fn find_at(&self, time: u32, address: u64) -> Option<(K, u64)> {
-        let near = |class: SizeClass| {
+        let last = self.holding(time, address).max_by_key(|(insertion, _)| *insertion);
+        last.map(|(_, place)| place)
+    }
+
+    /// All objects that hold an address at a time, each with the offset in it.
+    pub fn all_at(&self, time: u32, address: u64) -> impl Iterator<Item = (K, u64)> {
+        self.holding(time, address).map(|(_, place)| place)
+    }
+
+    /// Each with the number of its insertion.
+    fn holding(&self, time: u32, address: u64) -> impl Iterator<Item = (u64, (K, u64))> {
+        let near = move |class: SizeClass| {
             let first = address.saturating_sub(u64::MAX >> (63 - class));
             self.holders.range((class, first, 0)..=(class, address, u64::MAX))
         };
         (0..u64::BITS)
             .filter(|class| self.classes >> class & 1 != 0)
             .flat_map(near)
-            .filter(|((_, start, _), holder)| address - start < holder.size && holder.lifetime.contains(&time))
-            .max_by_key(|((.., insertion), _)| *insertion)
-            .map(|((_, start, _), holder)| (holder.object, address - start))
+            .filter(move |((_, start, _), holder)| address - start < holder.size && holder.lifetime.contains(&time))
+            .map(move |((_, start, insertion), holder)| (*insertion, (holder.object, address - start)))
     }
 }

@@ -271,7 +271,8 @@ fn decode(
     logged.into_iter().zip(uses).map(finish).collect()
 }
 
-/// The bytes at some addresses, and the first that lies in no buffer. An access that is not `sized` ends with its buffer.
+/// The bytes at some addresses in each buffer that has them, and the first address that lies in none. An access that is
+/// not `sized` ends with its buffer.
 fn in_buffers(
     model: &FrameModel,
     event: &Event,
@@ -280,19 +281,17 @@ fn in_buffers(
 ) -> (Vec<(BufferId, Range<u64>)>, Option<u64>) {
     let mut parts = Vec::new();
     while !addresses.is_empty() && (is_sized || parts.is_empty()) {
-        let Some(BufferPlace {
-            resource_id,
-            byte_offset,
-        }) = model.buffer_place(event, addresses.start)
-        else {
+        let part = |place: BufferPlace| {
+            let size = model.objects().buffer(place.resource_id).map_or(0, |it| it.size);
+            let room = size.saturating_sub(place.byte_offset).max(1);
+            let end = place.byte_offset + room.min(addresses.end - addresses.start);
+            (place.resource_id, place.byte_offset..end)
+        };
+        let shared = Vec::from_iter(model.buffer_places(event, addresses.start).into_iter().map(part));
+        let Some(size) = shared.iter().map(|(_, bytes)| bytes.end - bytes.start).max() else {
             return (parts, Some(addresses.start));
         };
-        let room = model
-            .objects()
-            .buffer(resource_id)
-            .map_or(0, |it| it.size.saturating_sub(byte_offset));
-        let size = room.max(1).min(addresses.end - addresses.start);
-        parts.push((resource_id, byte_offset..byte_offset + size));
+        parts.extend(shared);
         addresses.start += size;
     }
     (parts, None)

@@ -67,6 +67,11 @@ impl FrameModel {
         self.objects.buffer_at(self.device(event), event.position, address)
     }
 
+    /// As [`FrameModel::buffer_place`], with each of the buffers that share the address.
+    pub fn buffer_places(&self, event: &Event, address: u64) -> Vec<BufferPlace> {
+        self.objects.buffers_at(self.device(event), event.position, address)
+    }
+
     /// The acceleration structure that has a device address when an event runs.
     pub fn structure_at(&self, event: &Event, address: u64) -> Option<StructureId> {
         self.objects.structure_at(self.device(event), event.position, address)

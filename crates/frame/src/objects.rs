@@ -186,6 +186,15 @@ impl Objects {
         })
     }
 
+    pub(crate) fn buffers_at(&self, device: DeviceId, position: u32, address: u64) -> Vec<BufferPlace> {
+        let maps = self.addresses().get(&device).into_iter();
+        let place = |(id, byte_offset): (ObjectId, u64)| BufferPlace {
+            resource_id: id.cast(),
+            byte_offset,
+        };
+        maps.flat_map(|it| it[0].all_at(position, address)).map(place).collect()
+    }
+
     pub(crate) fn structure_at(&self, device: DeviceId, position: u32, address: u64) -> Option<StructureId> {
         Some(self.addresses().get(&device)?[1].find_at(position, address)?.0.cast())
     }

@@ -93,6 +93,21 @@ fn a_gpu_driven_frame_uses_what_it_is_known_to_touch() {
 }
 
 #[test]
+fn buffers_that_share_addresses_are_all_used() {
+    let Some(scene) = Inspected::of("device-addresses --alias true") else {
+        return;
+    };
+    let [dispatch] = scene.work();
+    assert_eq!(
+        shader_uses(&scene, &dispatch),
+        ["half Write", "input Read", "output Write", "table Read"]
+    );
+    let usages = scene.ask("get_event_usage", json!({"event_id": dispatch}))["usages"].take();
+    let written = |name: &str| ranges(usages.as_array().unwrap().iter().find(|it| it["name"] == name).unwrap());
+    assert_eq!([written("output"), written("half")], [[[0, 4 * 4096]], [[0, 2 * 4096]]]);
+}
+
+#[test]
 fn each_of_many_draws_has_its_own_use() {
     for options in ["", "--full-layout true"] {
         let Some(scene) = Inspected::of(&format!("gpu-driven --direct 70 {options}")) else {

@@ -28,7 +28,8 @@ unsafe fn exportable(gpu: &Gpu, size: u64, kind: Memory) -> Result<Buffer> {
 
 /// Pushes one address at an offset and another as two separate halves, both before the pipeline is bound. The first
 /// leads to a table in device memory, which holds the address of the middle of the input buffer. With
-/// `--exportable true`, the input's memory could be shared by file descriptor.
+/// `--exportable true`, the input's memory could be shared by file descriptor. With `--alias true`, a later buffer
+/// shares the first half of the output's.
 pub unsafe fn device_addresses(args: &Args) -> Result<()> {
     let is_exportable = args.value("exportable", false)?;
     let needs = Needs::default().device_addresses();
@@ -48,6 +49,12 @@ pub unsafe fn device_addresses(args: &Args) -> Result<()> {
     let table = gpu.device_buffer("table", usage, &[gpu.address(&input) + BYTES])?;
     let pipeline = gpu.compute("follow pointers", shader!("programs/follow_pointers.comp"), &[])?;
     let output_address = gpu.address(&output);
+    if args.value("alias", false)? {
+        let info = vk::BufferCreateInfo::builder().size(BYTES / 2).usage(usage);
+        let handle = gpu.name(gpu.own(gpu.create_buffer(&info, None)?), "half")?;
+        gpu.bind_buffer_memory(handle, output.memory, 0)?;
+        gpu.address(&Buffer { handle, ..output });
+    }
     for frame in args.frames()? {
         gpu.write(&input, BYTES as usize, &pattern_words(frame))?;
         gpu.frame(|commands| {

@@ -1,4 +1,5 @@
 import { expect } from "@playwright/test";
+import { type Step, variablesAt } from "../src/shader/run";
 import { openView, settle, test } from "./support";
 
 const rows = (name: string) => `[role=list][aria-label=${name}] [role=listitem]`;
@@ -29,6 +30,9 @@ test("a geometry shader is debugged, and an edit of it prints", async ({ page, s
   await page.getByLabel("Invocation").fill("1");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("table", { name: "Outputs" })).toContainText("(2, 0, 1, 1), (3, 0, 1, 1)");
+  await page.getByLabel("Draw", { exact: true }).fill("1");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("table", { name: "Outputs" })).toContainText("(102, 0, 1, 1), (103, 0, 1, 1)");
 
   await page.getByRole("link", { name: "Edit shader" }).click();
   await page.locator(".cm-content").click();
@@ -40,4 +44,10 @@ void main() { debugPrintfEXT("<b>%.0f</b>", gl_in[0].gl_Position.x); }`);
   await page.getByRole("button", { name: "Apply" }).click();
   await expect(page.locator(rows("Prints")).first()).toContainText("<b>");
   await openView(page, "Mesh");
+});
+
+test("a write to a whole variable outdates those to its parts", () => {
+  const names = ["p.sum.x", "p.list[1]", "pair", "p", "p.depth"];
+  const steps = names.map((variable) => ({ variable, is_assignment: true, function: "main" }) as Step);
+  expect(variablesAt(steps, 4).map((at) => names[at])).toEqual(["p.depth", "p", "pair"]);
 });

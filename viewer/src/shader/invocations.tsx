@@ -1,6 +1,8 @@
 /** Which invocation the debugger looks at, in each stage, and the controls that choose it. */
 
 import type { JSX } from "preact";
+import { useFrame } from "../core/frame";
+import { useQuery } from "../core/hooks";
 import { ask, type Result } from "../core/queries";
 import { go, integer, type Key, text } from "../core/route";
 import { pickedPixel } from "../texture/PixelPanel";
@@ -92,7 +94,7 @@ export async function loadRun(event: number, signal: AbortSignal): Promise<Run> 
       case "geometry":
         return ask("debug_geometry", { ...part, primitive, invocation: single("invocation") }, {}, signal);
       case "compute":
-        return ask("debug_compute", { ...at, invocation }, {}, signal);
+        return ask("debug_compute", { ...at, invocation, sub_draw: draw.sub_draw }, {}, signal);
       case "task":
       case "mesh": {
         const task = stage === "mesh" && triple("task").some(Boolean) ? triple("task") : undefined;
@@ -100,7 +102,14 @@ export async function loadRun(event: number, signal: AbortSignal): Promise<Run> 
         return ask("debug_mesh", { ...draw, ...group, stage, invocation }, {}, signal);
       }
       default: {
-        const fragment = { x: 0, y: 0, ...pickedPixel(), ...at, fragment_index: integer("fragment") };
+        const fragment = {
+          x: 0,
+          y: 0,
+          ...pickedPixel(),
+          ...at,
+          sub_draw: draw.sub_draw,
+          fragment_index: integer("fragment"),
+        };
         return ask("debug_shader_at_pixel", fragment, {}, signal);
       }
     }
@@ -109,6 +118,8 @@ export async function loadRun(event: number, signal: AbortSignal): Promise<Run> 
 }
 
 export function InvocationChoice(): JSX.Element {
+  const action = useQuery("get_action", { event_id: useFrame().event }).data;
+  const draws = action ? action.sub_draws.length || action.group_counts.length : 0;
   const choices = CHOICES[text("debug") ?? ""];
   if (!choices) {
     const pixel = pickedPixel();
@@ -122,6 +133,9 @@ export function InvocationChoice(): JSX.Element {
     go({ [key]: numbers.join(), step: null, run: null, only_ray: null });
   return (
     <>
+      {draws > 1 && !["compute", "ray"].includes(text("debug") ?? "") && (
+        <Whole label="Draw" value={single("sub_draw")} max={draws - 1} onChange={(it) => choose("sub_draw", [it])} />
+      )}
       {choices.map(([key, label]) => {
         const numbers = label.endsWith(" x") ? triple(key) : [single(key)];
         return numbers.map((value, axis) => (

@@ -10,12 +10,17 @@ use vulkanalia::vk;
 const MAX_MIPS: u32 = 20;
 const MAX_LAYERS: u32 = 1 << 14;
 
+const PREPROCESSING: vk::BufferUsageFlags2 =
+    vk::BufferUsageFlags2::PREPROCESS_BUFFER_EXT.union(vk::BufferUsageFlags2::SHADER_DEVICE_ADDRESS);
+
 /// A buffer as the program described it.
 #[derive(Clone, Copy, Debug)]
 pub struct BufferInfo {
     pub size: u64,
     pub flags: vk::BufferCreateFlags,
     pub usage: vk::BufferUsageFlags,
+    /// It serves only to prepare generated commands. A replay does that anew at each run, so its contents never matter.
+    pub is_for_preprocessing: bool,
 }
 
 impl From<Ref<'_, vk::BufferCreateInfo>> for BufferInfo {
@@ -28,6 +33,7 @@ impl From<Ref<'_, vk::BufferCreateInfo>> for BufferInfo {
             size: info.size,
             flags: info.flags,
             usage,
+            is_for_preprocessing: wide.is_some_and(|wide| wide.usage == PREPROCESSING),
         }
     }
 }

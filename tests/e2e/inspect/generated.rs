@@ -191,3 +191,22 @@ fn a_generated_dispatch_has_its_workgroups_and_its_bindings() {
         json!({"usages": [{"event_id": dispatch, "usage": "ShaderWrite"}], "is_exact": true}),
     );
 }
+
+#[test]
+fn a_keyframe_leaves_out_the_room_in_which_commands_are_prepared() {
+    let Some(frame) = Inspected::of("generated-draws --prepare true") else {
+        return;
+    };
+    frame
+        .sandbox
+        .vkreel(&format!("trim {REEL} --frames 2 -o trimmed.reel"))
+        .exits(0);
+    let stored = |record: &vkreel_format::Record| match record.body() {
+        vkreel_format::Body::BufferContents(contents) => Some(json!(contents.buffer)),
+        _ => None,
+    };
+    let reader = vkreel_format::Reader::open(&frame.sandbox.path("trimmed.reel")).unwrap();
+    let buffers = Vec::from_iter(reader.records_to_reach(2).filter_map(|it| stored(&it.unwrap())));
+    let is_stored = ["stream", "prepared"].map(|name| buffers.contains(&frame.id_of(name)));
+    assert_eq!(is_stored, [true, false]);
+}

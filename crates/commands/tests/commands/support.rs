@@ -80,6 +80,7 @@ impl Default for Scene {
         };
         Self {
             buffer: BufferInfo {
+                is_for_preprocessing: false,
                 size: 1002,
                 flags: Default::default(),
                 usage: Default::default(),

@@ -151,7 +151,7 @@ impl CaptureReader {
         let (device, id, params, handle_types) = match_call! { call;
             CreateBuffer(args) => {
                 let info = args.get(|args| &args.create_info)?;
-                let BufferInfo { size, flags, usage } = info.into();
+                let BufferInfo { size, flags, usage, .. } = info.into();
                 let params = CreateParams::Buffer { flags: flags.bits(), usage: usage.bits(), size: size.min(MAX_SIZE) };
                 let external = info.find::<vk::ExternalMemoryBufferCreateInfo>().map(|it| it.handle_types);
                 (id(args.device), id(*args.get(|args| &args.buffer)?).untyped(), params, external)

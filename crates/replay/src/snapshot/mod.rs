@@ -146,6 +146,7 @@ impl DeviceStart {
             unsafe {
                 match &object.details {
                     Details::DescriptorSet(_) if is_named => self.descriptor_sets.push(object.id.cast()),
+                    Details::Buffer(buffer) if buffer.is_for_preprocessing => {}
                     Details::Buffer(buffer)
                         if buffer.usage.intersects(WRITTEN_UNNAMED)
                             || (is_named && buffer.usage.contains(BufferUsage::TRANSFER_DST)) =>

@@ -116,6 +116,7 @@ impl Selection<'_> {
                 _ if !self.is_filled(id) || !self.state.is_usable(id) => {}
                 Details::Memory(memory) => self.add_memory(id.cast(), memory, &covered, &mut pieces)?,
                 Details::QueryPool(pool) => add(&mut pieces, query_pieces(id.cast(), pool))?,
+                Details::Buffer(described) if described.is_for_preprocessing => {}
                 Details::Buffer(described) => {
                     let piece = |(offset, size)| Piece::Buffer {
                         buffer: id.cast(),

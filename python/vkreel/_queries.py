@@ -86,7 +86,7 @@ class Queries:
         Args:
             max_depth: The levels of children to give below the top; all by default.
             filter_flags: Only actions with one of these flags.
-            filter: Only actions whose name holds this text, in any letter case.
+            filter: Only actions whose name or `pipeline_name` holds this text, in any letter case.
             event_type: Only actions of this kind.
             parent_event_id: Start from the children of this label instead of the top.
             start: The first to give of the actions at the top, from 0.
@@ -148,7 +148,7 @@ class Queries:
         Needs no GPU.
 
         Args:
-            name_pattern: Part of the name, in any letter case.
+            name_pattern: Part of the name or the `pipeline_name`, in any letter case.
             flags: Only actions with one of these flags.
             limit: The most to give.
         """
@@ -162,10 +162,9 @@ class Queries:
         blend: bool | None = None,
         min_vertices: int | None = None,
         limit: int | None = None,
-    ) -> results.ActionMatches:
+        may_use: bool = False,
+    ) -> results.DrawMatches:
         """The draws, in order.
-
-        Needs no GPU.
 
         Args:
             filter: Only draws with this text, in any letter case, in their name or in a label above them.
@@ -173,8 +172,9 @@ class Queries:
             blend: Only draws that blend, or only those that do not.
             min_vertices: Only draws whose call gives at least this many indices or vertices.
             limit: The most to give.
+            may_use: Shows what may be used, which needs no GPU, in place of measuring what is.
         """
-        result: results.ActionMatches = self._call('find_draws', {'filter': filter, 'resource_id': resource_id, 'blend': blend, 'min_vertices': min_vertices, 'limit': limit})
+        result: results.DrawMatches = self._call('find_draws', {'filter': filter, 'resource_id': resource_id, 'blend': blend, 'min_vertices': min_vertices, 'limit': limit, 'may_use': may_use})
         return result
 
     def list_events(
@@ -226,43 +226,44 @@ class Queries:
     def analyze_render_passes(
         self,
         event_id: int | None = None,
+        may_use: bool = False,
     ) -> results.PassList:
         """The render passes, with their targets, their draws and the images that they read.
 
-        Needs no GPU.
-
         Args:
             event_id: The event whose pass `current_pass` gives.
+            may_use: Shows what may be used, which needs no GPU, in place of measuring what is.
         """
-        result: results.PassList = self._call('analyze_render_passes', {'event_id': event_id})
+        result: results.PassList = self._call('analyze_render_passes', {'event_id': event_id, 'may_use': may_use})
         return result
 
     def list_passes(
         self,
         event_id: int | None = None,
+        may_use: bool = False,
     ) -> results.PassList:
         """Every pass: the render passes, and the runs of dispatches, ray launches and transfers between them.
 
-        Needs no GPU.
-
         Args:
             event_id: The event whose pass `current_pass` gives.
+            may_use: Shows what may be used, which needs no GPU, in place of measuring what is.
         """
-        result: results.PassList = self._call('list_passes', {'event_id': event_id})
+        result: results.PassList = self._call('list_passes', {'event_id': event_id, 'may_use': may_use})
         return result
 
     def get_pipeline_state(
         self,
         event_id: int | None = None,
+        sub_draw: int | None = None,
     ) -> results.PipelineState:
         """The shaders, fixed functions, buffers and targets at an event, with dynamic state filled in.
 
-        Needs no GPU.
-
         Args:
             event_id: By default the selected event, or else the last draw or dispatch.
+            sub_draw: One sub-draw of generated commands, from 0, which has the state that its sequence sets. Finding
+                that takes a GPU.
         """
-        result: results.PipelineState = self._call('get_pipeline_state', {'event_id': event_id})
+        result: results.PipelineState = self._call('get_pipeline_state', {'event_id': event_id, 'sub_draw': sub_draw})
         return result
 
     def get_shader_bindings(
@@ -270,45 +271,53 @@ class Queries:
         event_id: int | None = None,
         stage: str | None = None,
         limit: int | None = None,
+        may_use: bool = False,
+        sub_draw: int | None = None,
     ) -> results.ShaderBindings:
         """The buffers, images and samplers that are bound to a shader's resources.
 
-        Needs no GPU.
+        Of an array, it gives the elements that the event really uses, which one replay of the frame measures.
 
         Args:
             event_id: By default the selected event, or else the last draw or dispatch.
             stage: Such as `vertex`, `fragment` (or `pixel`) or `compute`; by default every stage.
             limit: The most elements to give of each descriptor array; 1024 by default.
+            may_use: Gives every element that holds something, which needs no GPU.
+            sub_draw: One sub-draw of generated commands, from 0, which has the state that its sequence sets. Finding
+                that takes a GPU.
         """
-        result: results.ShaderBindings = self._call('get_shader_bindings', {'event_id': event_id, 'stage': stage, 'limit': limit})
+        result: results.ShaderBindings = self._call('get_shader_bindings', {'event_id': event_id, 'stage': stage, 'limit': limit, 'may_use': may_use, 'sub_draw': sub_draw})
         return result
 
     def get_vertex_inputs(
         self,
         event_id: int | None = None,
+        sub_draw: int | None = None,
     ) -> results.VertexInputs:
         """The index buffer, the vertex buffers and the layout of their attributes.
 
-        Needs no GPU.
-
         Args:
             event_id: By default the selected event, or else the last draw or dispatch.
+            sub_draw: One sub-draw of generated commands, from 0, which has the state that its sequence sets. Finding
+                that takes a GPU.
         """
-        result: results.VertexInputs = self._call('get_vertex_inputs', {'event_id': event_id})
+        result: results.VertexInputs = self._call('get_vertex_inputs', {'event_id': event_id, 'sub_draw': sub_draw})
         return result
 
     def get_draw_call_state(
         self,
         event_id: int | None = None,
         sub_draw: int | None = None,
+        may_use: bool = False,
     ) -> results.DrawCallState:
         """A summary of a draw: its counts, its main state, its textures and its targets.
 
         Args:
             event_id: An action; by default the selected event, or else the last draw or dispatch.
             sub_draw: The draw of an indirect draw or a multi-draw whose counts are given, from 0.
+            may_use: Shows what may be used, which needs no GPU, in place of measuring what is.
         """
-        result: results.DrawCallState = self._call('get_draw_call_state', {'event_id': event_id, 'sub_draw': sub_draw})
+        result: results.DrawCallState = self._call('get_draw_call_state', {'event_id': event_id, 'sub_draw': sub_draw, 'may_use': may_use})
         return result
 
     def get_ray_tracing_state(
@@ -345,18 +354,18 @@ class Queries:
         self,
         event_id1: int,
         event_id2: int,
+        may_use: bool = False,
     ) -> results.DrawDiff:
         """The state that differs between two draws, with what each difference may do to the picture.
 
         Push and specialisation constants are compared by value, and buffers by where they are bound.
 
-        Needs no GPU.
-
         Args:
             event_id1: An action.
             event_id2: The action to compare it with.
+            may_use: Shows what may be used, which needs no GPU, in place of measuring what is.
         """
-        result: results.DrawDiff = self._call('diff_draw_calls', {'event_id1': event_id1, 'event_id2': event_id2})
+        result: results.DrawDiff = self._call('diff_draw_calls', {'event_id1': event_id1, 'event_id2': event_id2, 'may_use': may_use})
         return result
 
     def analyze_state_changes(
@@ -439,36 +448,41 @@ class Queries:
         self,
         resource_id: ResourceRef,
         limit: int | None = None,
+        may_use: bool = False,
     ) -> results.ResourceUsage:
         """The events that use a resource, and how.
 
-        A descriptor counts if the shader's code refers to its binding. A use through a device address is not seen.
-
-        Needs no GPU.
+        Elements of descriptor arrays and data behind device addresses count if the shaders really reach them, which
+        one replay of the frame measures. A single descriptor counts if the shader's code refers to it.
 
         Args:
             resource_id: An image, a buffer, an acceleration structure, a sampler, a shader or a pipeline.
             limit: The most uses to give.
+            may_use: Shows what may be used, which needs no GPU, in place of measuring what is.
         """
-        result: results.ResourceUsage = self._call('get_resource_usage', {'resource_id': resource_id, 'limit': limit})
+        result: results.ResourceUsage = self._call('get_resource_usage', {'resource_id': resource_id, 'limit': limit, 'may_use': may_use})
         return result
 
     def get_event_usage(
         self,
         event_id: int | None = None,
         limit: int | None = None,
+        may_use: bool = False,
+        sub_draw: int | None = None,
     ) -> results.EventUsage:
         """The resources that an event uses, and how.
 
-        A descriptor counts if the shader's code refers to its binding. A use through a device address is not seen.
-
-        Needs no GPU.
+        Elements of descriptor arrays and data behind device addresses count if the shaders really reach them, which
+        one replay of the frame measures. A single descriptor counts if the shader's code refers to it.
 
         Args:
             event_id: By default the selected event, or else the last draw or dispatch.
             limit: The most uses to give.
+            may_use: Shows what may be used, which needs no GPU, in place of measuring what is.
+            sub_draw: One sub-draw of generated commands, from 0, which has the state that its sequence sets. Finding
+                that takes a GPU.
         """
-        result: results.EventUsage = self._call('get_event_usage', {'event_id': event_id, 'limit': limit})
+        result: results.EventUsage = self._call('get_event_usage', {'event_id': event_id, 'limit': limit, 'may_use': may_use, 'sub_draw': sub_draw})
         return result
 
     def pick_pixel(
@@ -803,8 +817,14 @@ class Queries:
         event_id: int | None = None,
         format: str | None = None,
         stride: int | None = None,
+        layout: str | None = None,
+        packing: Literal['std140', 'std430', 'scalar'] | None = None,
+        first_row: int = 0,
+        limit: int | None = None,
+        dtype: Literal['float16', 'bfloat16', 'float32', 'float64', 'int8', 'int16', 'int32', 'int64', 'uint8', 'uint16', 'uint32', 'uint64'] | None = None,
+        shape: Iterable[int] | None = None,
     ) -> results.BufferData:
-        """The bytes of a buffer after an event and, on request, the same as a table of numbers.
+        """The bytes of a buffer after an event and, on request, the same as texels, structs or a tensor.
 
         Args:
             resource_id: A buffer.
@@ -813,9 +833,20 @@ class Queries:
             event_id: By default the selected event, or else the last.
             format: Also decode the bytes as rows of this Vulkan format, such as `R32G32B32_SFLOAT`. Of one with depth
                 and stencil, they are the depth, as a copy to a buffer gives it.
-            stride: The bytes from one row to the next; by default the size of the format.
+            stride: The bytes from one row to the next; by default the size of the format or of the layout.
+            layout: Also decode the bytes by these declarations in GLSL or Slang, such as `vec3 position, normal; mat4
+                bones[2];`. A row is the members outside any struct, or else the last struct, or an element of the
+                array that ends the last block.
+            packing: Where the `layout` names none. By default `std430` for a `buffer`, `std140` for a `uniform`, and
+                else `scalar`.
+            first_row: The first row of the `layout` to give.
+            limit: The most rows of the `layout` to give; by default all.
+            dtype: Also give the bytes as a tensor of this type. `bfloat16` comes as `float32`, which holds it
+                exactly.
+            shape: The tensor's lengths, of which the last changes fastest. One may be -1, for as many as fit, which
+                is the default.
         """
-        result: results.BufferData = self._call('get_buffer_data', {'resource_id': resource_id, 'offset': offset, 'length': length, 'event_id': event_id, 'format': format, 'stride': stride})
+        result: results.BufferData = self._call('get_buffer_data', {'resource_id': resource_id, 'offset': offset, 'length': length, 'event_id': event_id, 'format': format, 'stride': stride, 'layout': layout, 'packing': packing, 'first_row': first_row, 'limit': limit, 'dtype': dtype, 'shape': shape})
         return result
 
     def get_mesh(
@@ -868,6 +899,136 @@ class Queries:
         result: results.Mesh = self._call('export_mesh', {'event_id': event_id, 'vertex_buffer': vertex_buffer, 'index_buffer': index_buffer, 'instance': instance, 'sub_draw': sub_draw, 'path': path, 'fmt': fmt, 'view': view})
         return result
 
+    def list_acceleration_structures(
+        self,
+        event_id: int | None = None,
+    ) -> results.AccelerationStructures:
+        """The acceleration structures that exist at an event, whenever they were built.
+
+        Args:
+            event_id: By default the selected event, or else the last.
+        """
+        result: results.AccelerationStructures = self._call('list_acceleration_structures', {'event_id': event_id})
+        return result
+
+    def get_acceleration_structure(
+        self,
+        resource_id: ResourceRef | None = None,
+        event_id: int | None = None,
+        start: int | None = None,
+        limit: int | None = None,
+    ) -> results.AccelerationStructure:
+        """The instances or the geometries of an acceleration structure, as its last build, update or copy has left it.
+
+        Args:
+            resource_id: An acceleration structure; by default the one that is bound at the event, or else the newest
+                top-level one.
+            event_id: By default the selected event, or else the last.
+            start: The first instance or geometry to give, from 0.
+            limit: The most instances or geometries to give; 1024 by default.
+        """
+        result: results.AccelerationStructure = self._call('get_acceleration_structure', {'resource_id': resource_id, 'event_id': event_id, 'start': start, 'limit': limit})
+        return result
+
+    def get_acceleration_geometry(
+        self,
+        resource_id: ResourceRef | None = None,
+        event_id: int | None = None,
+        limit: int | None = None,
+    ) -> results.AccelerationGeometry:
+        """The triangles and boxes of an acceleration structure as arrays, with those of all its instances.
+
+        Args:
+            resource_id: An acceleration structure; by default the one that is bound at the event, or else the newest
+                top-level one.
+            event_id: By default the selected event, or else the last.
+            limit: The most primitives to give, over all meshes; 4000000 by default. A geometry that would pass it is
+                left out.
+        """
+        result: results.AccelerationGeometry = self._call('get_acceleration_geometry', {'resource_id': resource_id, 'event_id': event_id, 'limit': limit})
+        return result
+
+    def pick_acceleration_structure(
+        self,
+        origin: Iterable[float],
+        direction: Iterable[float],
+        resource_id: ResourceRef | None = None,
+        event_id: int | None = None,
+    ) -> results.StructurePick:
+        """The first triangle or box of an acceleration structure that a line from a point meets, whatever its mask and
+        flags.
+
+        Args:
+            origin: Where the line starts: x, y and z.
+            direction: Where it goes: x, y and z.
+            resource_id: An acceleration structure; by default the one that is bound at the event, or else the newest
+                top-level one.
+            event_id: By default the selected event, or else the last.
+        """
+        result: results.StructurePick = self._call('pick_acceleration_structure', {'origin': origin, 'direction': direction, 'resource_id': resource_id, 'event_id': event_id})
+        return result
+
+    def export_acceleration_structure(
+        self,
+        path: Path,
+        resource_id: ResourceRef | None = None,
+        event_id: int | None = None,
+    ) -> results.ExportedStructure:
+        """Saves an acceleration structure as a glTF scene, with a node for each active instance.
+
+        A box becomes twelve triangles. An instance's index, mask and flags are among the `extras` of its node.
+
+        Args:
+            path: The file to write, which ends in `.gltf` or `.glb`. Its folder is made if need be.
+            resource_id: An acceleration structure; by default the one that is bound at the event, or else the newest
+                top-level one.
+            event_id: By default the selected event, or else the last.
+        """
+        result: results.ExportedStructure = self._call('export_acceleration_structure', {'path': path, 'resource_id': resource_id, 'event_id': event_id})
+        return result
+
+    def explain_ray(
+        self,
+        x: int,
+        y: int = 0,
+        z: int = 0,
+        event_id: int | None = None,
+        stage: Literal['vertex', 'tessellation_control', 'tessellation_evaluation', 'geometry', 'fragment', 'compute', 'task', 'mesh', 'ray_generation', 'any_hit', 'closest_hit', 'miss', 'intersection', 'callable'] | None = None,
+        fragment_index: int | None = None,
+        instance: int | None = None,
+        limit: int | None = None,
+        miss_limit: int | None = None,
+        sample: int | None = None,
+        layer: int | None = None,
+        view: int | None = None,
+        sub_draw: int | None = None,
+    ) -> results.RayExplanation:
+        """Each ray that a pixel or an invocation cast, what it hit, and why it missed each instance near its path.
+
+        The rays of a ray pipeline and those of ray queries are both given, from whichever shader cast them.
+
+        Args:
+            x: Of the launch id, the global invocation id or the pixel. It is the vertex's place in the draw for a
+                vertex shader, and the primitive or the patch for a geometry or tessellation shader.
+            y: As `x`. It is the instance for a vertex shader, and the invocation for a geometry or tessellation
+                control shader.
+            z: Of the launch id or the global invocation id.
+            event_id: A ray launch, a dispatch or a draw; by default the selected event, or else the last that can
+                cast rays.
+            stage: Which shader of a draw; by default the last that has a ray query.
+            fragment_index: The fragment's `fragment_index` in `pixel_history`; by default the last fragment that
+                passed, or else the last.
+            instance: The one instance whose misses are wanted, however far from a ray it is.
+            limit: The most rays to give; 256 by default.
+            miss_limit: The most misses to give for each ray; 32 by default.
+            sample: One sample of a multisampled pixel.
+            layer: The layer of a layered attachment.
+            view: A view of a multiview pass; by default its first.
+            sub_draw: Which draw of an indirect draw or a multi-draw, from 0.
+        """
+        result: results.RayExplanation = self._call('explain_ray', {'x': x, 'y': y, 'z': z, 'event_id': event_id, 'stage': stage, 'fragment_index': fragment_index, 'instance': instance, 'limit': limit, 'miss_limit': miss_limit, 'sample': sample, 'layer': layer, 'view': view, 'sub_draw': sub_draw})
+        return result
+
     def disassemble_shader(
         self,
         event_id: int | None = None,
@@ -875,10 +1036,9 @@ class Queries:
         target: Literal['spirv', 'glsl', 'hlsl', 'source'] | None = None,
         index: int | None = None,
         binary: bool = False,
+        sub_draw: int | None = None,
     ) -> results.Disassembly:
         """A shader as SPIR-V assembly, as GLSL or HLSL, or as the source that its compiler embedded.
-
-        Needs no GPU.
 
         Args:
             event_id: By default the selected event, or else the last draw or dispatch.
@@ -887,8 +1047,10 @@ class Queries:
             target: `spirv` by default. `source` gives the main file, and then each included file under a title.
             index: Which of a ray tracing pipeline's shaders of this stage, from 0.
             binary: Also give the module's bytes.
+            sub_draw: One sub-draw of generated commands, from 0, which has the state that its sequence sets. Finding
+                that takes a GPU.
         """
-        result: results.Disassembly = self._call('disassemble_shader', {'event_id': event_id, 'stage': stage, 'target': target, 'index': index, 'binary': binary})
+        result: results.Disassembly = self._call('disassemble_shader', {'event_id': event_id, 'stage': stage, 'target': target, 'index': index, 'binary': binary, 'sub_draw': sub_draw})
         return result
 
     def get_shader_reflection(
@@ -896,18 +1058,19 @@ class Queries:
         event_id: int | None = None,
         stage: str | None = None,
         index: int | None = None,
+        sub_draw: int | None = None,
     ) -> results.ShaderReflection:
         """A shader's inputs, outputs, resources and constants.
-
-        Needs no GPU.
 
         Args:
             event_id: By default the selected event, or else the last draw or dispatch.
             stage: Such as `vertex`, `fragment` (or `pixel`) or `compute`; by default the fragment shader, or else the
                 first.
             index: Which of a ray tracing pipeline's shaders of this stage, from 0.
+            sub_draw: One sub-draw of generated commands, from 0, which has the state that its sequence sets. Finding
+                that takes a GPU.
         """
-        result: results.ShaderReflection = self._call('get_shader_reflection', {'event_id': event_id, 'stage': stage, 'index': index})
+        result: results.ShaderReflection = self._call('get_shader_reflection', {'event_id': event_id, 'stage': stage, 'index': index, 'sub_draw': sub_draw})
         return result
 
     def get_cbuffer_contents(
@@ -919,6 +1082,7 @@ class Queries:
         element: int = 0,
         limit: int | None = None,
         index: int | None = None,
+        sub_draw: int | None = None,
     ) -> results.ConstantValues:
         """The values in a uniform block, in the push constants or in the specialisation constants, by name.
 
@@ -931,8 +1095,10 @@ class Queries:
             element: Which block of an array of them.
             limit: The most elements to give of each array.
             index: Which of a ray tracing pipeline's shaders of this stage, from 0.
+            sub_draw: One sub-draw of generated commands, from 0, which has the state that its sequence sets. Finding
+                that takes a GPU.
         """
-        result: results.ConstantValues = self._call('get_cbuffer_contents', {'event_id': event_id, 'stage': stage, 'slot': slot, 'filter': filter, 'element': element, 'limit': limit, 'index': index})
+        result: results.ConstantValues = self._call('get_cbuffer_contents', {'event_id': event_id, 'stage': stage, 'slot': slot, 'filter': filter, 'element': element, 'limit': limit, 'index': index, 'sub_draw': sub_draw})
         return result
 
     def pixel_history(
@@ -1036,13 +1202,12 @@ class Queries:
         view: int | None = None,
         stream: int | None = None,
     ) -> results.PostVertices:
-        """A draw's vertices after the vertex shader, or after its geometry or tessellation shader, as the GPU computed
-        them.
+        """A draw's vertices after its vertex, tessellation, geometry or mesh shader, as the GPU computed them.
 
         Args:
             event_id: A draw.
             stage: `vertex`, the default, is `vsout`. `vsin` gives the attributes, and `gsout` what the last stage
-                emits.
+                emits. A draw of mesh tasks has only what its mesh shader outputs.
             instance: The instance, from 0.
             sub_draw: Which draw of an indirect draw or a multi-draw, from 0.
             limit: The most vertices to give; by default all.
@@ -1121,6 +1286,7 @@ class Queries:
         event_id: int,
         invocation: Iterable[int] | None = None,
         limit: int | None = None,
+        sub_draw: int = 0,
     ) -> results.ShaderTrace:
         """Each value that one invocation of a compute shader computes.
 
@@ -1128,8 +1294,143 @@ class Queries:
             event_id: A dispatch.
             invocation: The global invocation id: x, and perhaps y and z. By default 0, 0, 0.
             limit: The most steps to give; 10000 by default.
+            sub_draw: Which dispatch of generated commands, from 0.
         """
-        result: results.ShaderTrace = self._call('debug_compute', {'event_id': event_id, 'invocation': invocation, 'limit': limit})
+        result: results.ShaderTrace = self._call('debug_compute', {'event_id': event_id, 'invocation': invocation, 'limit': limit, 'sub_draw': sub_draw})
+        return result
+
+    def debug_tessellation(
+        self,
+        event_id: int,
+        stage: str | None = None,
+        patch: int | None = None,
+        vertex: int = 0,
+        limit: int | None = None,
+        instance: int = 0,
+        sub_draw: int = 0,
+        view: int | None = None,
+    ) -> results.ShaderTrace:
+        """Each value that a tessellation control or evaluation shader computes for one vertex.
+
+        Args:
+            event_id: A draw.
+            stage: `tessellation_control` or `tessellation_evaluation`, which is the default.
+            patch: The patch's place in the instance, from 0; by default the first.
+            vertex: For control: its `gl_InvocationID`. For evaluation: one of the patch's distinct vertices or,
+                without a `patch`, a row of `get_post_vs_data`.
+            limit: The most steps to give; 10000 by default.
+            instance: The instance, from 0.
+            sub_draw: Which draw of an indirect draw or a multi-draw, from 0.
+            view: A view of a multiview pass; by default its first.
+        """
+        result: results.ShaderTrace = self._call('debug_tessellation', {'event_id': event_id, 'stage': stage, 'patch': patch, 'vertex': vertex, 'limit': limit, 'instance': instance, 'sub_draw': sub_draw, 'view': view})
+        return result
+
+    def debug_geometry(
+        self,
+        event_id: int,
+        primitive: int = 0,
+        invocation: int = 0,
+        limit: int | None = None,
+        instance: int = 0,
+        sub_draw: int = 0,
+        view: int | None = None,
+    ) -> results.ShaderTrace:
+        """Each value that a geometry shader computes for one primitive. An output has a value for each vertex that it
+        emits.
+
+        Args:
+            event_id: A draw.
+            primitive: The place of its input among the instance's primitives, from 0.
+            invocation: Its `gl_InvocationID`.
+            limit: The most steps to give; 10000 by default.
+            instance: The instance, from 0.
+            sub_draw: Which draw of an indirect draw or a multi-draw, from 0.
+            view: A view of a multiview pass; by default its first.
+        """
+        result: results.ShaderTrace = self._call('debug_geometry', {'event_id': event_id, 'primitive': primitive, 'invocation': invocation, 'limit': limit, 'instance': instance, 'sub_draw': sub_draw, 'view': view})
+        return result
+
+    def debug_mesh(
+        self,
+        event_id: int,
+        stage: str | None = None,
+        workgroup: Iterable[int] | None = None,
+        invocation: Iterable[int] | None = None,
+        task_workgroup: Iterable[int] | None = None,
+        sub_draw: int = 0,
+        view: int | None = None,
+        limit: int | None = None,
+    ) -> results.ShaderTrace:
+        """Each value that one invocation of a task or a mesh shader computes. Its outputs are those of its whole
+        workgroup.
+
+        Args:
+            event_id: A draw of mesh tasks.
+            stage: `task` or `mesh`, which is the default.
+            workgroup: Its `gl_WorkGroupID`: x, and perhaps y and z. By default 0, 0, 0.
+            invocation: Its `gl_LocalInvocationID`, in the same way.
+            task_workgroup: For a mesh shader after a task shader: the workgroup that launched it, in the same way.
+            sub_draw: Which draw of an indirect draw, from 0.
+            view: A view of a multiview pass; by default its first.
+            limit: The most steps to give; 10000 by default.
+        """
+        result: results.ShaderTrace = self._call('debug_mesh', {'event_id': event_id, 'stage': stage, 'workgroup': workgroup, 'invocation': invocation, 'task_workgroup': task_workgroup, 'sub_draw': sub_draw, 'view': view, 'limit': limit})
+        return result
+
+    def debug_ray(
+        self,
+        event_id: int,
+        x: int = 0,
+        y: int = 0,
+        z: int = 0,
+        ray: int | None = None,
+        stage: str | None = None,
+        limit: int | None = None,
+    ) -> results.RayTrace:
+        """Each value that one invocation of a ray launch computes, in its ray generation shader and in all that its rays
+        run.
+
+        For rays that a compute or a fragment shader casts with a ray query, debug that shader.
+
+        Args:
+            event_id: A ray launch.
+            x: The launch id, as `gl_LaunchIDEXT`.
+            y: Its second component.
+            z: Its third component.
+            ray: Follow only this one of the ray generation shader's `calls`, from 0; by default all that fit in the
+                log.
+            stage: Only the shaders of this stage log steps, which is quicker. The others still give their inputs and
+                outputs.
+            limit: The most steps to give of each invocation; 10000 by default.
+        """
+        result: results.RayTrace = self._call('debug_ray', {'event_id': event_id, 'x': x, 'y': y, 'z': z, 'ray': ray, 'stage': stage, 'limit': limit})
+        return result
+
+    def list_shader_prints(
+        self,
+        event_ids: Iterable[int] | None = None,
+        first_event: int | None = None,
+        last_event: int | None = None,
+        stage: str | None = None,
+        invocation: Iterable[int] | None = None,
+        filter: str | None = None,
+        limit: int | None = None,
+    ) -> results.ShaderPrints:
+        """What the shaders of each event print with `debugPrintfEXT`, or with `printf` in HLSL and Slang.
+
+        The shaders are the program's, or those of experiments. No validation layer is needed.
+
+        Args:
+            event_ids: Events. A label stands for all under it, and the beginning of a render pass for the pass.
+            first_event: The first of a range of events; by default the frame's first.
+            last_event: The last of a range of events, included; by default the frame's last.
+            stage: Only the shaders of this stage.
+            invocation: Only this pixel, vertex index, global invocation id or launch id: x, and perhaps y and z.
+            filter: Only messages that hold this text, in any letter case.
+            limit: The most messages to give of each event; 1000 by default.
+        """
+        result: results.ShaderPrints = self._call('list_shader_prints', {'event_ids': event_ids, 'first_event': first_event, 'last_event': last_event, 'stage': stage, 'invocation': invocation, 'filter': filter, 'limit': limit})
         return result
 
     def add_experiment(
@@ -1140,7 +1441,7 @@ class Queries:
         last_event: int | None = None,
         stage: str | None = None,
         source: str | None = None,
-        language: Literal['glsl', 'hlsl'] | None = None,
+        language: Literal['glsl', 'hlsl', 'slang'] | None = None,
         spirv: bytes | None = None,
         entry_point: str | None = None,
         everywhere: bool = False,
@@ -1150,6 +1451,8 @@ class Queries:
         element: int | None = None,
         image: bytes | None = None,
         state: Any = None,
+        index: int | None = None,
+        sub_draw: int | None = None,
     ) -> results.ExperimentList:
         """Changes some events for all later queries that replay the frame, on top of earlier experiments.
 
@@ -1161,12 +1464,15 @@ class Queries:
             event_ids: Events. A label stands for all under it, and the beginning of a render pass for the pass.
             first_event: The first of a range of events; by default the frame's first.
             last_event: The last of a range of events, included; by default the frame's last.
-            stage: For `shader`: the stage to replace; by default fragment, or compute at a dispatch.
-            source: For `shader`: GLSL or HLSL text. It gets the macros and the included files that the old module
-                records.
-            language: For `shader`: the language of `source`; GLSL by default.
+            stage: For `shader`: the stage to replace; by default fragment, compute at a dispatch, or ray generation
+                at a launch.
+            source: For `shader`: GLSL, HLSL or Slang text. It gets the macros and the included files that the old
+                module records.
+            language: For `shader`: the language of `source`; GLSL by default, or Slang for a text without `#version`
+                in the place of Slang.
             spirv: For `shader`: a SPIR-V module, in place of `source`.
-            entry_point: For `shader`: the function that is the entry point of HLSL or SPIR-V; `main` by default.
+            entry_point: For `shader`: the function that is the entry point of HLSL, Slang or SPIR-V; `main` by
+                default.
             everywhere: For `shader`: also change every other event that uses the same module and entry point.
             color: For `flat_color`: red, green, blue and perhaps alpha, from 0 to 1; magenta by default.
             set: For `texture`: the descriptor set; 0 by default.
@@ -1175,8 +1481,11 @@ class Queries:
             image: For `texture`: the bytes of a png, jpg, bmp, tga, hdr or exr file.
             state: For `state`: the parts of `get_pipeline_state` to change, as in `{"rasterizer": {"cull_mode":
                 "NONE"}}`.
+            index: For `shader`: which of a ray tracing pipeline's shaders of this stage, from 0.
+            sub_draw: For `shader` at generated commands: the sub-draw whose shader is replaced, in each sequence that
+                runs it. By default all their shaders of the stage are.
         """
-        result: results.ExperimentList = self._call('add_experiment', {'kind': kind, 'event_ids': event_ids, 'first_event': first_event, 'last_event': last_event, 'stage': stage, 'source': source, 'language': language, 'spirv': spirv, 'entry_point': entry_point, 'everywhere': everywhere, 'color': color, 'set': set, 'binding': binding, 'element': element, 'image': image, 'state': state})
+        result: results.ExperimentList = self._call('add_experiment', {'kind': kind, 'event_ids': event_ids, 'first_event': first_event, 'last_event': last_event, 'stage': stage, 'source': source, 'language': language, 'spirv': spirv, 'entry_point': entry_point, 'everywhere': everywhere, 'color': color, 'set': set, 'binding': binding, 'element': element, 'image': image, 'state': state, 'index': index, 'sub_draw': sub_draw})
         return result
 
     def list_experiments(
@@ -1250,7 +1559,7 @@ class Queries:
         last_event: int | None = None,
         stage: str | None = None,
         source: str | None = None,
-        language: Literal['glsl', 'hlsl'] | None = None,
+        language: Literal['glsl', 'hlsl', 'slang'] | None = None,
         spirv: bytes | None = None,
         entry_point: str | None = None,
         everywhere: bool = False,
@@ -1276,8 +1585,9 @@ class Queries:
         gamma: bool = False,
         highlight_invalid: bool = False,
         flip_y: bool = False,
-        view: int | None = None,
+        index: int | None = None,
         sub_draw: int | None = None,
+        view: int | None = None,
     ) -> results.ExperimentComparison:
         """Adds an experiment, compares the frame without and with it, and undoes it.
 
@@ -1287,12 +1597,15 @@ class Queries:
             event_ids: Events. A label stands for all under it, and the beginning of a render pass for the pass.
             first_event: The first of a range of events; by default the frame's first.
             last_event: The last of a range of events, included; by default the frame's last.
-            stage: For `shader`: the stage to replace; by default fragment, or compute at a dispatch.
-            source: For `shader`: GLSL or HLSL text. It gets the macros and the included files that the old module
-                records.
-            language: For `shader`: the language of `source`; GLSL by default.
+            stage: For `shader`: the stage to replace; by default fragment, compute at a dispatch, or ray generation
+                at a launch.
+            source: For `shader`: GLSL, HLSL or Slang text. It gets the macros and the included files that the old
+                module records.
+            language: For `shader`: the language of `source`; GLSL by default, or Slang for a text without `#version`
+                in the place of Slang.
             spirv: For `shader`: a SPIR-V module, in place of `source`.
-            entry_point: For `shader`: the function that is the entry point of HLSL or SPIR-V; `main` by default.
+            entry_point: For `shader`: the function that is the entry point of HLSL, Slang or SPIR-V; `main` by
+                default.
             everywhere: For `shader`: also change every other event that uses the same module and entry point.
             color: For `flat_color`: red, green, blue and perhaps alpha, from 0 to 1; magenta by default.
             set: For `texture`: the descriptor set; 0 by default.
@@ -1319,38 +1632,41 @@ class Queries:
             gamma: Take the values as linear light, and apply the sRGB curve.
             highlight_invalid: Show NaN in red, infinities in green and negative values in blue, over a grey picture.
             flip_y: Put the last row on top, as OpenGL's render targets need.
-            view: A view of the multiview pass that last drew to the image, in place of `layer`.
+            index: For `shader`: which of a ray tracing pipeline's shaders of this stage, from 0.
             sub_draw: Stop after this draw of an indirect draw or a multi-draw, from 0.
+            view: A view of the multiview pass that last drew to the image, in place of `layer`.
         """
-        result: results.ExperimentComparison = self._call('try_experiment', {'kind': kind, 'event_ids': event_ids, 'first_event': first_event, 'last_event': last_event, 'stage': stage, 'source': source, 'language': language, 'spirv': spirv, 'entry_point': entry_point, 'everywhere': everywhere, 'color': color, 'set': set, 'binding': binding, 'element': element, 'image': image, 'state': state, 'file': file, 'also': also, 'output': output, 'resource_id': resource_id, 'event_id': event_id, 'runs': runs, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'channels': channels, 'range': range, 'auto_range': auto_range, 'gamma': gamma, 'highlight_invalid': highlight_invalid, 'flip_y': flip_y, 'view': view, 'sub_draw': sub_draw})
+        result: results.ExperimentComparison = self._call('try_experiment', {'kind': kind, 'event_ids': event_ids, 'first_event': first_event, 'last_event': last_event, 'stage': stage, 'source': source, 'language': language, 'spirv': spirv, 'entry_point': entry_point, 'everywhere': everywhere, 'color': color, 'set': set, 'binding': binding, 'element': element, 'image': image, 'state': state, 'file': file, 'also': also, 'output': output, 'resource_id': resource_id, 'event_id': event_id, 'runs': runs, 'mip': mip, 'layer': layer, 'sample': sample, 'aspect': aspect, 'channels': channels, 'range': range, 'auto_range': auto_range, 'gamma': gamma, 'highlight_invalid': highlight_invalid, 'flip_y': flip_y, 'index': index, 'sub_draw': sub_draw, 'view': view})
         return result
 
     def check_shader(
         self,
         source: str,
         stage: str,
-        language: Literal['glsl', 'hlsl'] | None = None,
+        language: Literal['glsl', 'hlsl', 'slang'] | None = None,
         entry_point: str | None = None,
         event_id: int | None = None,
+        index: int | None = None,
+        sub_draw: int | None = None,
     ) -> results.CheckedShader:
-        """Compiles GLSL or HLSL, and gives the errors by line.
-
-        Needs no GPU.
+        """Compiles GLSL, HLSL or Slang, and gives the errors by line.
 
         Args:
             source: The shader's text.
             stage: Such as `vertex`, `fragment` (or `pixel`) or `compute`.
-            language: GLSL by default.
-            entry_point: The function that is the entry point of HLSL; `main` by default.
+            language: GLSL by default, or Slang for a text without `#version` in the place of Slang.
+            entry_point: The function that is the entry point of HLSL or Slang; `main` by default.
             event_id: An event whose shader of this stage the text is an edit of. It gets that module's macros and
                 included files.
+            index: Which of that event's shaders of this stage, if it is a ray launch, from 0.
+            sub_draw: The sub-draw whose shader it would replace, at generated commands.
         """
-        result: results.CheckedShader = self._call('check_shader', {'source': source, 'stage': stage, 'language': language, 'entry_point': entry_point, 'event_id': event_id})
+        result: results.CheckedShader = self._call('check_shader', {'source': source, 'stage': stage, 'language': language, 'entry_point': entry_point, 'event_id': event_id, 'index': index, 'sub_draw': sub_draw})
         return result
 
     def get_metrics(
         self,
-        granularity: Literal['draw', 'pass', 'frame'] | None = None,
+        granularity: Literal['draw', 'pass', 'frame', 'pipeline', 'label'] | None = None,
         runs: int | None = None,
         counters: Iterable[Literal['input_vertices', 'input_primitives', 'vertex_invocations', 'geometry_invocations', 'geometry_primitives', 'clipper_invocations', 'clipper_primitives', 'fragment_invocations', 'tessellation_patches', 'tessellation_evaluation_invocations', 'compute_invocations', 'samples_passed']] | None = None,
         all_counters: bool = False,
@@ -1358,14 +1674,16 @@ class Queries:
         event_ids: Iterable[int] | None = None,
         first_event: int | None = None,
         last_event: int | None = None,
+        label_depth: int | None = None,
     ) -> results.Metrics:
-        """Measures GPU time, pipeline statistics and samples passed, for each draw, each pass or the frame.
+        """Measures GPU time, pipeline statistics and samples passed, by draw, pass, pipeline or label, or of the frame.
 
         A GPU overlaps draws, so a draw's time is how much later it ends than the work before it. Timing each draw
         slows a frame down: passes give the truer total.
 
         Args:
-            granularity: `draw`, the default, also takes in dispatches, ray launches, clears and copies.
+            granularity: `draw`, the default, also takes in dispatches, ray launches, clears and copies. `pipeline`
+                and `label` sum those.
             runs: How often the frame is timed; 5 by default, and 0 for no times.
             counters: What to count; by default nothing.
             all_counters: Count all that `counters` can name.
@@ -1374,15 +1692,17 @@ class Queries:
             event_ids: Events. A label stands for all under it, and the beginning of a render pass for the pass.
             first_event: The first of a range of events; by default the frame's first.
             last_event: The last of a range of events, included; by default the frame's last.
+            label_depth: How many levels of labels count; by default all, so that work counts for its innermost label
+                alone.
         """
-        result: results.Metrics = self._call('get_metrics', {'granularity': granularity, 'runs': runs, 'counters': counters, 'all_counters': all_counters, 'driver_counters': driver_counters, 'event_ids': event_ids, 'first_event': first_event, 'last_event': last_event})
+        result: results.Metrics = self._call('get_metrics', {'granularity': granularity, 'runs': runs, 'counters': counters, 'all_counters': all_counters, 'driver_counters': driver_counters, 'event_ids': event_ids, 'first_event': first_event, 'last_event': last_event, 'label_depth': label_depth})
         return result
 
     def export_metrics(
         self,
         path: Path,
         fmt: Literal['csv', 'perfetto'] | None = None,
-        granularity: Literal['draw', 'pass', 'frame'] | None = None,
+        granularity: Literal['draw', 'pass', 'frame', 'pipeline', 'label'] | None = None,
         runs: int | None = None,
         counters: Iterable[Literal['input_vertices', 'input_primitives', 'vertex_invocations', 'geometry_invocations', 'geometry_primitives', 'clipper_invocations', 'clipper_primitives', 'fragment_invocations', 'tessellation_patches', 'tessellation_evaluation_invocations', 'compute_invocations', 'samples_passed']] | None = None,
         all_counters: bool = False,
@@ -1390,6 +1710,7 @@ class Queries:
         event_ids: Iterable[int] | None = None,
         first_event: int | None = None,
         last_event: int | None = None,
+        label_depth: int | None = None,
     ) -> results.ExportedMetrics:
         """Writes what `get_metrics` measures to a CSV file, or to a JSON trace that Perfetto opens.
 
@@ -1398,7 +1719,8 @@ class Queries:
         Args:
             path: The file to write. Its folder is made if need be.
             fmt: By default `csv` for a path that ends in `.csv`, and else `perfetto`.
-            granularity: `draw`, the default, also takes in dispatches, ray launches, clears and copies.
+            granularity: `draw`, the default, also takes in dispatches, ray launches, clears and copies. `pipeline`
+                and `label` sum those.
             runs: How often the frame is timed; 5 by default, and 0 for no times.
             counters: What to count; by default nothing.
             all_counters: Count all that `counters` can name.
@@ -1407,8 +1729,10 @@ class Queries:
             event_ids: Events. A label stands for all under it, and the beginning of a render pass for the pass.
             first_event: The first of a range of events; by default the frame's first.
             last_event: The last of a range of events, included; by default the frame's last.
+            label_depth: How many levels of labels count; by default all, so that work counts for its innermost label
+                alone.
         """
-        result: results.ExportedMetrics = self._call('export_metrics', {'path': path, 'fmt': fmt, 'granularity': granularity, 'runs': runs, 'counters': counters, 'all_counters': all_counters, 'driver_counters': driver_counters, 'event_ids': event_ids, 'first_event': first_event, 'last_event': last_event})
+        result: results.ExportedMetrics = self._call('export_metrics', {'path': path, 'fmt': fmt, 'granularity': granularity, 'runs': runs, 'counters': counters, 'all_counters': all_counters, 'driver_counters': driver_counters, 'event_ids': event_ids, 'first_event': first_event, 'last_event': last_event, 'label_depth': label_depth})
         return result
 
     def list_driver_counters(
@@ -1422,11 +1746,11 @@ class Queries:
 
     def get_pass_timing(
         self,
-        granularity: Literal['pass', 'draw_call'] | None = None,
+        granularity: Literal['pass', 'draw_call', 'pipeline', 'label'] | None = None,
         top_n: int | None = None,
         runs: int | None = None,
     ) -> results.PassTimings:
-        """The measured GPU time of the costliest passes or draws, worst first.
+        """The measured GPU time of the costliest passes, draws, pipelines or labels, worst first.
 
         Args:
             granularity: `pass` by default.
@@ -1626,15 +1950,19 @@ class Queries:
     def list_unused_memory(
         self,
         limit: int | None = None,
-    ) -> results.MemoryObjects:
-        """The resources that had memory and that no submitted work could have read, in the whole run.
+        may_use: bool = False,
+        max_frames: int | None = None,
+    ) -> results.UnusedMemory:
+        """The resources that had memory and that no submitted work read, in the whole run.
 
-        Needs no GPU.
+        Where the frame indexes descriptor arrays or follows addresses, replays measure what is really read.
 
         Args:
             limit: Only this many of the largest.
+            may_use: Counts all that may be used as used, which needs no GPU.
+            max_frames: The most frames to measure; 16 by default. Of a longer capture, only this frame is.
         """
-        result: results.MemoryObjects = self._call('list_unused_memory', {'limit': limit})
+        result: results.UnusedMemory = self._call('list_unused_memory', {'limit': limit, 'may_use': may_use, 'max_frames': max_frames})
         return result
 
     def list_memory_leaks(

@@ -22,12 +22,66 @@ class AccelerationBuilds(TypedDict):
     """Why the replay may differ from the program. Left out if nothing is known."""
 
 
-ActionDetails = TypedDict('ActionDetails', {'event_id': 'int', 'name': 'str', 'flags': "list[Literal['Clear', 'Drawcall', 'Dispatch', 'MeshDispatch', 'CmdList', 'SetMarker', 'PushMarker', 'PopMarker', 'Present', 'MultiAction', 'Copy', 'Resolve', 'GenMips', 'PassBoundary', 'DispatchRay', 'BuildAccStruct', 'Indexed', 'Instanced', 'Auto', 'Indirect', 'ClearColor', 'ClearDepthStencil', 'BeginPass', 'EndPass', 'CommandBufferBoundary']]", 'num_indices': 'int | None', 'num_instances': 'int | None', 'index_offset': 'int | None', 'base_vertex': 'int | None', 'vertex_offset': 'int | None', 'instance_offset': 'int | None', 'sub_draws': 'list[DrawArguments]', 'group_counts': 'list[list[int]]', 'indirect': 'IndirectSource | None', 'outputs': 'list[int]', 'depth_output': 'int | None', 'copy_source': 'int | None', 'labels': 'list[str]', 'pass': 'str | None', 'parent_event_id': 'int | None', 'previous_event_id': 'int | None', 'next_event_id': 'int | None', 'children_count': 'int', 'note': 'str | None', 'limitations': 'NotRequired[list[str]]'})
+class AccelerationGeometry(TypedDict):
+    """The meshes of a structure, and where they stand. A bottom-level structure has itself as its one instance."""
+    event_id: int
+    resource_id: int
+    name: str
+    meshes: list[StructureMesh]
+    instance_meshes: NDArray[Any]
+    """For each instance, its place in `meshes`, or -1 if it is inactive."""
+    instance_transforms: NDArray[Any]
+    """For each instance, three rows of four numbers, from its mesh's space to the world's."""
+    notes: list[str]
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
+
+
+class AccelerationStructure(TypedDict):
+    """An acceleration structure with its instances or its geometries."""
+    event_id: int
+    resource_id: int
+    name: str
+    level: str | None
+    """`TOP_LEVEL` or `BOTTOM_LEVEL`; null if no build of it is known."""
+    flags: list[str]
+    """Those of its last build."""
+    buffer_id: int
+    """The buffer that holds it."""
+    byte_offset: int
+    byte_size: int
+    instance_count: int
+    triangle_count: int
+    box_count: int
+    note: str | None
+    """Why its contents are not known."""
+    bounds: list[list[float]] | None
+    """Of all that is active in it."""
+    instances: list[SceneInstance]
+    """Of a top-level structure."""
+    geometries: list[SceneGeometry]
+    """Of a bottom-level structure."""
+    notes: list[str]
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
+
+
+class AccelerationStructures(TypedDict):
+    """The acceleration structures at an event, oldest first."""
+    event_id: int
+    structures: list[StructureSummary]
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
+
+
+ActionDetails = TypedDict('ActionDetails', {'event_id': 'int', 'name': 'str', 'flags': "list[Literal['Clear', 'Drawcall', 'Dispatch', 'MeshDispatch', 'CmdList', 'SetMarker', 'PushMarker', 'PopMarker', 'Present', 'MultiAction', 'Copy', 'Resolve', 'GenMips', 'PassBoundary', 'DispatchRay', 'BuildAccStruct', 'Indexed', 'Instanced', 'Auto', 'Indirect', 'ClearColor', 'ClearDepthStencil', 'BeginPass', 'EndPass', 'CommandBufferBoundary']]", 'num_indices': 'int | None', 'num_instances': 'int | None', 'index_offset': 'int | None', 'base_vertex': 'int | None', 'vertex_offset': 'int | None', 'instance_offset': 'int | None', 'sub_draws': 'list[DrawArguments]', 'group_counts': 'list[list[int]]', 'indirect': 'IndirectSource | None', 'sequences': 'NotRequired[list[GeneratedSequence]]', 'outputs': 'list[int]', 'depth_output': 'int | None', 'copy_source': 'int | None', 'labels': 'list[str]', 'pass': 'str | None', 'parent_event_id': 'int | None', 'previous_event_id': 'int | None', 'next_event_id': 'int | None', 'children_count': 'int', 'note': 'str | None', 'limitations': 'NotRequired[list[str]]'})
 
 
 class ActionKind(TypedDict):
     """A name and flags, which any number of rows of the action table share."""
     name: str
+    pipeline_name: str | None
+    """As in `list_actions`."""
     flags: list[Literal['Clear', 'Drawcall', 'Dispatch', 'MeshDispatch', 'CmdList', 'SetMarker', 'PushMarker', 'PopMarker', 'Present', 'MultiAction', 'Copy', 'Resolve', 'GenMips', 'PassBoundary', 'DispatchRay', 'BuildAccStruct', 'Indexed', 'Instanced', 'Auto', 'Indirect', 'ClearColor', 'ClearDepthStencil', 'BeginPass', 'EndPass', 'CommandBufferBoundary']]
 
 
@@ -43,6 +97,8 @@ class ActionNode(TypedDict):
     event_id: int
     name: str
     """A label's text, or the command with its counts."""
+    pipeline_name: str | None
+    """What a dispatch or a ray launch runs, as `get_metrics` names it."""
     flags: list[Literal['Clear', 'Drawcall', 'Dispatch', 'MeshDispatch', 'CmdList', 'SetMarker', 'PushMarker', 'PopMarker', 'Present', 'MultiAction', 'Copy', 'Resolve', 'GenMips', 'PassBoundary', 'DispatchRay', 'BuildAccStruct', 'Indexed', 'Instanced', 'Auto', 'Indirect', 'ClearColor', 'ClearDepthStencil', 'BeginPass', 'EndPass', 'CommandBufferBoundary']]
     num_indices: int | None
     """Indices or vertices. Null unless it is a draw whose arguments are in the call."""
@@ -316,6 +372,19 @@ class BoundTexture(TypedDict):
     format: str
 
 
+class BufferColumn(TypedDict):
+    """One member of a layout, in every row that is given."""
+    name: str
+    """With the path to it, as in `lights[].color`."""
+    type: str
+    offset: int
+    """From the start of a row."""
+    pointee: str | None
+    """For a pointer, the name of the type that it points to."""
+    values: NDArray[Any]
+    """Its indices are the row, that of each array around it, and then a component, or a matrix's row and column."""
+
+
 class BufferData(TypedDict):
     """Bytes of a buffer, as they are after an event."""
     event_id: int
@@ -325,7 +394,17 @@ class BufferData(TypedDict):
     bytes_read: int
     data: bytes
     values: NDArray[Any] | None
-    """A row for each value of `format`, with the channels that it stores. A compressed block is a grid of texels."""
+    """A row for each value of `format`, with the channels that it stores. A compressed block is a grid of texels. With a `dtype`, the tensor."""
+    rows: BufferRows | None
+    """With a `layout`."""
+    columns: NotRequired[list[BufferColumn]]
+    """Each member of the `layout` as an array."""
+    variables: NotRequired[list[ShaderVariable]]
+    """The first 256 of the same rows by name, after what a block has before its rows. Offsets count from `offset`."""
+    pointers: NotRequired[list[Pointer]]
+    """Each pointer or 64-bit integer that lies in a buffer, once."""
+    layouts: NotRequired[dict[str, str]]
+    """For each `pointee`, the `layout` with which `get_buffer_data` reads it."""
     limitations: NotRequired[list[str]]
     """Why the replay may differ from the program. Left out if nothing is known."""
 
@@ -353,6 +432,23 @@ class BufferPlace(TypedDict):
     """A place that a command gives by its device address."""
     resource_id: int
     byte_offset: int
+
+
+class BufferRows(TypedDict):
+    """Where the rows of a layout lie, and which of them are given."""
+    byte_offset: int
+    """That of row 0, from the start of the buffer."""
+    byte_stride: int
+    first_row: int
+    row_count: int
+    total_rows: int
+    """All that fit."""
+
+
+class CallArgument(TypedDict):
+    """One argument of a call, such as a ray's `origin`."""
+    name: str
+    value: bool | float | str | list[Any]
 
 
 class CaptureInfo(TypedDict):
@@ -392,6 +488,8 @@ class CheckedShader(TypedDict):
     errors: list[CompilerDiagnostic]
     spirv: bytes | None
     """The module, if it compiled."""
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class ClosedCapture(TypedDict):
@@ -443,9 +541,11 @@ class ConstantBuffer(TypedDict):
     array_size: int | None
     """The blocks that the shader declares: 1 unless it is an array, and null for an array with no fixed length."""
     bindings: list[BoundDescriptor]
-    """Each element that holds a buffer. `get_cbuffer_contents` takes its `element`."""
+    """Each element that holds a buffer or, with `is_narrowed`, each that is used. `get_cbuffer_contents` takes its `element`."""
     is_truncated: NotRequired[bool]
     """Whether `limit` left some of them out."""
+    is_narrowed: NotRequired[bool]
+    """It is an array, whose unused elements are left out."""
 
 
 class ConstantValues(TypedDict):
@@ -462,6 +562,10 @@ class ConstantValues(TypedDict):
     filter: str | None
     variable_count: int
     variables: list[ShaderVariable]
+    pointers: NotRequired[list[Pointer]]
+    """Each pointer or 64-bit integer that lies in a buffer, once."""
+    layouts: NotRequired[dict[str, str]]
+    """For each `pointee`, the `layout` with which `get_buffer_data` reads it."""
     note: str | None
     """Says so if the block is larger than what is bound or pushed."""
     limitations: NotRequired[list[str]]
@@ -495,6 +599,17 @@ class DepthSummary(TypedDict):
     func: str
 
 
+class DescriptorHeap(TypedDict):
+    """A descriptor heap, and what it holds."""
+    type: Literal['resource', 'sampler']
+    resource_id: int
+    byte_offset: int
+    descriptors: list[BoundDescriptor]
+    """Where the bindings do not tell which descriptors a shader uses: all of them. Each `element` is a byte offset."""
+    is_truncated: NotRequired[bool]
+    """Whether `limit` left some of them out."""
+
+
 class Disassembly(TypedDict):
     """A shader's code as text, in the form that `target` names."""
     event_id: int
@@ -516,6 +631,8 @@ class Disassembly(TypedDict):
     total_lines: int
     disassembly: str
     spirv: bytes | None
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class DrawArguments(TypedDict):
@@ -551,6 +668,10 @@ class DrawCallState(TypedDict):
     depth_target: RenderTarget | None
     shaders: dict[str, ShaderSummary]
     warnings: list[str]
+    is_exact: bool
+    """False where it lists every element of a descriptor array that may be used, or misses uses through addresses."""
+    notes: list[str]
+    """Why it is not exact."""
     limitations: NotRequired[list[str]]
     """Why the replay may differ from the program. Left out if nothing is known."""
 
@@ -562,6 +683,12 @@ class DrawDiff(TypedDict):
     identical: bool
     summary: str
     differences: list[DrawDifference]
+    is_exact: bool
+    """False where it lists every element of a descriptor array that may be used, or misses uses through addresses."""
+    notes: list[str]
+    """Why it is not exact."""
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class DrawDifference(TypedDict):
@@ -591,6 +718,19 @@ class DrawExplanation(TypedDict):
     covered_by: int | None
     """For `overdrawn`: the first event to cover one of its pixels."""
     notes: list[str]
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
+
+
+class DrawMatches(TypedDict):
+    """The draws that a search has found."""
+    count: int
+    """All that match, whatever the limit."""
+    matches: list[ActionNode]
+    is_exact: bool
+    """False where it lists every element of a descriptor array that may be used, or misses uses through addresses."""
+    notes: list[str]
+    """Why it is not exact."""
     limitations: NotRequired[list[str]]
     """Why the replay may differ from the program. Left out if nothing is known."""
 
@@ -664,12 +804,33 @@ class EventList(TypedDict):
     events: list[EventEntry]
 
 
+class EventPrints(TypedDict):
+    """The messages of one event."""
+    event_id: int
+    sub_draw: int | None
+    """Generated commands have an entry for each sequence, and this is its first sub-draw."""
+    message_count: int
+    """All that were printed, whatever the `filter` and the `limit`."""
+    is_incomplete: bool
+    """More were printed than the log holds, and which of them it has is up to the GPU."""
+    messages: list[ShaderPrint]
+    """By stage and invocation, and then in the order in which they were printed."""
+
+
 class EventUsage(TypedDict):
     """The resources that one event uses."""
     event_id: int
     count: int
     """All uses, whatever the limit."""
     usages: list[UsedResource]
+    stray_addresses: NotRequired[list[str]]
+    """Up to 16 addresses that its shaders followed, and that lie in no buffer."""
+    is_exact: bool
+    """False where it lists every element of a descriptor array that may be used, or misses uses through addresses."""
+    notes: list[str]
+    """Why it is not exact."""
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class ExperimentComparison(TypedDict):
@@ -733,6 +894,18 @@ class ExportedMetrics(TypedDict):
     file_type: Literal['csv', 'perfetto']
     count: int
     """The entries that were written."""
+    notes: list[str]
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
+
+
+class ExportedStructure(TypedDict):
+    """What was saved of an acceleration structure."""
+    event_id: int
+    resource_id: int
+    output_path: str
+    node_count: int
+    mesh_count: int
     notes: list[str]
     limitations: NotRequired[list[str]]
     """Why the replay may differ from the program. Left out if nothing is known."""
@@ -827,6 +1000,30 @@ class FrameReport(TypedDict):
     """Why the replay may differ from the program. Left out if nothing is known."""
 
 
+class GeneratedSequence(TypedDict):
+    """What one sequence of generated commands sets. Only the keys that its layout has are there."""
+    sub_draws: NotRequired[list[int]]
+    """Its first entry in `sub_draws` or `group_counts`, and their number."""
+    program_ids: NotRequired[list[int | None]]
+    """The pipeline that it chooses, or a shader object for each stage. Null where its index has none."""
+    push_constants: NotRequired[list[PushedWords]]
+    vertex_buffers: NotRequired[list[VertexBuffer]]
+    index_buffer: IndexBuffer | None
+    indirect: IndirectSource | None
+    """Where it finds its draws, if it counts several."""
+
+
+class GeometryArrays(TypedDict):
+    """The primitives of one geometry, in the order of their indices. Inactive ones have a NaN."""
+    geometry: int
+    positions: NDArray[Any]
+    """Three numbers for each vertex, with the geometry's own transform applied."""
+    triangles: NDArray[Any]
+    """Three rows of `positions` for each triangle."""
+    boxes: NDArray[Any]
+    """The lowest and the highest corner of each box."""
+
+
 class Histogram(TypedDict):
     """Each channel's values in equal buckets over `range`. Those outside it are left out."""
     range: list[float]
@@ -890,6 +1087,10 @@ class InterfaceValue(TypedDict):
     location: int | None
     built_in: str | None
     value: bool | float | str | list[Any]
+    pointee: str | None
+    """For a pointer, the name of the type that it points to."""
+    points_to: str | None
+    """For an address: its buffer's name and its offset."""
 
 
 class Introduction(TypedDict):
@@ -1169,6 +1370,20 @@ class MeshAttribute(TypedDict):
     """The rows whose vertex lies past the end of its buffer, or has no buffer."""
 
 
+class Meshlets(TypedDict):
+    """What a mesh shader outputs besides its vertices."""
+    workgroups: NDArray[Any]
+    """A row for each workgroup that has set its counts, in the order in which they are drawn: its `gl_WorkGroupID`."""
+    task_workgroups: NDArray[Any] | None
+    """The same for the workgroup of the task shader that launched each. Null without a task shader."""
+    ranges: NDArray[Any]
+    """A row for each workgroup: its first vertex, its vertices, its first primitive and its primitives."""
+    primitive_attributes: list[PostAttribute]
+    """The indices first, which count from their workgroup's first vertex."""
+    primitives: NDArray[Any] | list[list[float]]
+    """A row for each primitive, culled or not."""
+
+
 class MessageList(TypedDict):
     """The messages that were stored during the capture, for the frame or for one event."""
     count: int
@@ -1177,26 +1392,39 @@ class MessageList(TypedDict):
 
 class Metrics(TypedDict):
     """The GPU times and counters of the chosen events."""
-    granularity: Literal['draw', 'pass', 'frame']
+    granularity: Literal['draw', 'pass', 'frame', 'pipeline', 'label']
     runs: int
     device: str
     """The GPU that was timed."""
     frame_time_ms: Timing | None
     """Of all entries together."""
     entries: list[MetricsEntry]
-    """In the frame's order. A pass is measured whole if any of its events is chosen."""
+    """In the frame's order; pipelines and labels with the costliest first. A pass is measured whole if any of its events is chosen."""
+    uneven_passes: list[UnevenPass]
+    """Where draws were timed: the passes to whose time theirs do not add up, worst first."""
     notes: list[str]
     limitations: NotRequired[list[str]]
     """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class MetricsEntry(TypedDict):
-    """What was measured of one action, one pass or the frame."""
+    """What was measured of one action, pass, pipeline or label, or of the frame."""
     event_id: int
     end_event: int
     name: str
     pass_index: int | None
     """In `list_passes`."""
+    pipeline_id: int | None
+    """These are null unless all that the entry measures has the same. Shader objects have no pipeline."""
+    pipeline_name: str | None
+    """The pipeline's debug name or, without one, that of its shaders, their entry point or their source file. A compute pipeline that has none of those goes by its id and the element types that it reads and writes."""
+    workgroup_size: list[int] | None
+    label: str | None
+    """The labels around it, outermost first, with ` / ` between them."""
+    action_count: int
+    """The draws, dispatches and other actions that it measures."""
+    event_ids: list[int]
+    """Those actions, for a pipeline or a label."""
     start_ms: float
     """The sum of the medians before it."""
     time_ms: Timing | None
@@ -1343,6 +1571,12 @@ class PassList(TypedDict):
     current_pass: int | None
     """The index of the pass that holds the given or selected event."""
     passes: list[PassEntry]
+    is_exact: bool
+    """False where it lists every element of a descriptor array that may be used, or misses uses through addresses."""
+    notes: list[str]
+    """Why it is not exact."""
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class PassRows(TypedDict):
@@ -1355,7 +1589,7 @@ class PassRows(TypedDict):
 
 class PassTimings(TypedDict):
     """The passes or the draws that take the GPU longest, worst first."""
-    granularity: Literal['pass', 'draw_call']
+    granularity: Literal['pass', 'draw_call', 'pipeline', 'label']
     has_real_timing: bool
     """Always true: vkreel does not fall back on estimates."""
     timing_unit: str
@@ -1367,10 +1601,12 @@ class PassTimings(TypedDict):
     total_passes: int
     total_draw_calls: int
     passes: list[TimedPass]
-    """Empty for `draw_call`."""
+    """Only for `pass`."""
     entries: list[TimedDraw]
     """Empty for `pass`."""
     note: str
+    notes: list[str]
+    """Why the times may mislead."""
     limitations: NotRequired[list[str]]
     """Why the replay may differ from the program. Left out if nothing is known."""
 
@@ -1382,6 +1618,32 @@ class PassTraffic(TypedDict):
     name: str
     start_event: int
     estimated_total_mb: float
+
+
+class PickedPrimitive(TypedDict):
+    """A triangle or a box, with its instance."""
+    instance: int
+    """Its index, which shaders see as `gl_InstanceID`."""
+    resource_id: int | None
+    """The bottom-level structure; null for an inactive instance."""
+    name: str | None
+    transform: list[list[float]]
+    """Three rows, from the object's space to the world's."""
+    custom_index: int
+    mask: int
+    record_offset: int
+    """The first of its records in the hit table."""
+    flags: int
+    """The bits of `VkGeometryInstanceFlagsKHR`."""
+    flag_names: list[str]
+    """Its `flags` by name."""
+    bounds: list[list[float]] | None
+    """In the world; null if nothing in it is active."""
+    geometry: int
+    primitive: int
+    t: float
+    """The distance from the origin, in lengths of the direction."""
+    position: list[float]
 
 
 class PipelineState(TypedDict):
@@ -1421,6 +1683,8 @@ class PipelineState(TypedDict):
     """Null outside conditional rendering."""
     warnings: list[str]
     """State that keeps a draw from showing."""
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class Pixel(TypedDict):
@@ -1481,6 +1745,17 @@ class PixelValue(TypedDict):
 PlacedResource = TypedDict('PlacedResource', {'id': 'int', 'kind': "Literal['buffer', 'image', 'memory']", 'class': 'str', 'name': 'str | None', 'description': 'str', 'offset': 'int', 'bytes': 'int', 'used': "Literal['used', 'never', 'only_written', 'unknown']"})
 
 
+class Pointer(TypedDict):
+    """Where a device address leads."""
+    address: str
+    """In hexadecimal."""
+    resource_id: int
+    resource_name: str
+    byte_offset: int
+    pointee: str | None
+    """The name of the type that it points to. A plain integer has none."""
+
+
 class PostAttribute(TypedDict):
     """One input or output of a draw's vertices, which takes `comp_count` columns. A struct gives one for each member."""
     name: str
@@ -1528,6 +1803,8 @@ class PostVertices(TypedDict):
     """Three rows for each triangle."""
     lines: NDArray[Any]
     """Two rows for each line."""
+    meshlets: Meshlets | None
+    """After a mesh shader."""
     notes: list[str]
     limitations: NotRequired[list[str]]
     """Why the replay may differ from the program. Left out if nothing is known."""
@@ -1550,6 +1827,12 @@ class PrecisionUse(TypedDict):
     """The named variables that are of either kind."""
     low_precision_coordinates: int
     """The number of texture look-ups whose coordinates are of either kind."""
+
+
+class PushedWords(TypedDict):
+    """Push constants, or pushed data."""
+    byte_offset: int
+    words: list[int]
 
 
 class Rasterizer(TypedDict):
@@ -1582,20 +1865,191 @@ class RasterizerSummary(TypedDict):
     front_ccw: bool
 
 
+class Ray(TypedDict):
+    """One ray, with what it hit and missed."""
+    ray: int
+    parent: int | None
+    """The ray whose shader cast this one."""
+    depth: int
+    """The number of its ancestors."""
+    kind: Literal['pipeline', 'query']
+    cast_by: RayShader
+    file: str | None
+    """Null where the module has no line numbers."""
+    line: int | None
+    resource_id: int | None
+    """The top-level structure; null for a null descriptor, and where `notes` say that it is not known."""
+    name: str | None
+    origin: list[float]
+    direction: list[float]
+    t_min: float
+    t_max: float
+    flags: list[str]
+    cull_mask: int
+    record_offset: int | None
+    """These pick its records in the binding tables; null for a query."""
+    record_stride: int | None
+    miss_index: int | None
+    hit: RayHit | None
+    """Null if it hit nothing."""
+    steps: list[RayStep]
+    """The shaders that ran for it, or the candidates that its query was offered, in order."""
+    miss_count: int
+    """The instances near its path that it missed, whatever the `miss_limit`."""
+    misses: list[RayMiss]
+    """First those that its line crosses, from the origin outwards, and then the others by their distance."""
+
+
+class RayExplanation(TypedDict):
+    """The rays of one invocation."""
+    event_id: int
+    stage: Literal['vertex', 'tessellation_control', 'tessellation_evaluation', 'geometry', 'fragment', 'compute', 'task', 'mesh', 'ray_generation', 'any_hit', 'closest_hit', 'miss', 'intersection', 'callable']
+    invocation: list[int]
+    """The x, y and z that were asked for."""
+    ray_count: int
+    """The rays that were logged, whatever the `limit`."""
+    rays: list[Ray]
+    """In the order in which they were cast."""
+    notes: list[str]
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
+
+
 class RayGroup(TypedDict):
     """A shader group, by its index in the pipeline."""
     group: int
     shaders: list[RayShader]
 
 
+class RayHit(TypedDict):
+    """The hit with which a ray ended."""
+    instance: int
+    """Its index in the top-level structure."""
+    custom_index: int | None
+    resource_id: int | None
+    """Its bottom-level structure."""
+    name: str | None
+    geometry: int
+    primitive: int
+    t: float
+    position: list[float]
+    is_front_face: bool | None
+    """Null for a box."""
+    barycentrics: list[float] | None
+    """The weights of a triangle's second and third vertex, worked out from the geometry."""
+    record: int | None
+    """Its record in the hit table; null for a query."""
+    is_computed: bool
+    """No shader saw the hit, so it is the nearest that the geometry allows, and an estimate."""
+
+
+class RayInvocation(TypedDict):
+    """One run of one of a ray tracing pipeline's shaders."""
+    shader_index: int
+    """Which of the pipeline's shaders of its stage: the `index` that the shader queries take."""
+    caller: int | None
+    """The index of the invocation that cast the ray, made the call or reported the hit."""
+    call: int | None
+    """Which of that one's `calls`."""
+    depth: int
+    """The number of callers above it."""
+    instance: int | None
+    """Of what the ray has met, as `gl_InstanceID`."""
+    geometry_index: int | None
+    hit_t: float | None
+    """Where the ray has met it, in a closest-hit or an any-hit shader."""
+    event_id: int
+    stage: Literal['vertex', 'tessellation_control', 'tessellation_evaluation', 'geometry', 'fragment', 'compute', 'task', 'mesh', 'ray_generation', 'any_hit', 'closest_hit', 'miss', 'intersection', 'callable']
+    shader_resource_id: int
+    entry_point: str
+    pixel: list[int] | None
+    sample: int | None
+    """The one that was followed, of a multisampled pixel."""
+    primitive_id: int | None
+    failure_reason: Literal['user_clipped', 'depth_clipped', 'backface_culled', 'discard_rectangle', 'scissor_clipped', 'sample_masked', 'shader_discarded', 'depth_bounds_failed', 'stencil_test_failed', 'depth_test_failed'] | None
+    """Why the fragment was not written."""
+    is_discarded: bool
+    ending: Literal['returned', 'discarded', 'ignored_intersection', 'terminated_ray', 'cut_off']
+    output_rgba: RgbaReal | None
+    """What the shader gave the pixel's attachment, before blending and rounding."""
+    current_pixel_rgba: RgbaReal | None
+    """The pixel after the draw."""
+    matches_untouched: bool | None
+    """Whether the event wrote the same with the logging shader as without; null where it writes nothing, or where not all that it writes is known."""
+    inputs: list[InterfaceValue]
+    outputs: list[InterfaceValue]
+    calls: list[ShaderCall]
+    """The rays that it cast, the shaders that it called, the hits that it reported or the meshes that it launched."""
+    step_count: int
+    """The steps that were logged, whatever the `limit`."""
+    is_truncated: bool
+    """The invocation ran on after its last logged step. Its outputs are still its final ones."""
+    first_nan: int | None
+    """The index of the first step that gave a NaN."""
+    first_infinity: int | None
+    steps: list[ShaderStep]
+    pointers: NotRequired[list[Pointer]]
+    """Each pointer or 64-bit integer that lies in a buffer, once."""
+    layouts: NotRequired[dict[str, str]]
+    """For each `pointee`, the `layout` with which `get_buffer_data` reads it."""
+    source_files: list[SourceFile]
+    """The text that the steps' lines refer to, if the module holds it."""
+    notes: list[str]
+
+
+class RayMiss(TypedDict):
+    """An instance near a ray's path that is not its hit."""
+    instance: int
+    """Its index in the top-level structure."""
+    custom_index: int | None
+    resource_id: int | None
+    """Its bottom-level structure."""
+    name: str | None
+    reason: Literal['before_t_min', 'beyond_t_max', 'inactive', 'no_intersection', 'mask', 'culled', 'occluded', 'ignored']
+    """That of the primitive which came closest to being hit."""
+    other_reasons: list[Literal['before_t_min', 'beyond_t_max', 'inactive', 'no_intersection', 'mask', 'culled', 'occluded', 'ignored']]
+    """Those that would still hold without it."""
+    message: str
+    geometry: int | None
+    """Null unless the ray's line crosses a primitive."""
+    primitive: int | None
+    t: float | None
+
+
 class RayShader(TypedDict):
-    """One shader of a group."""
+    """One shader of a ray tracing pipeline, or one that has a ray query."""
     stage: Literal['vertex', 'tessellation_control', 'tessellation_evaluation', 'geometry', 'fragment', 'compute', 'task', 'mesh', 'ray_generation', 'any_hit', 'closest_hit', 'miss', 'intersection', 'callable']
     index: int
     """The `index` that the shader queries take."""
     resource_id: int
     name: str
     entry_point: str
+
+
+class RayStep(TypedDict):
+    """One run of a shader for a ray, or one candidate of a query."""
+    shader: RayShader | None
+    """Null for a candidate of a query."""
+    outcome: Literal['accepted', 'ignored', 'terminated', 'reported', 'no_hit', 'ran']
+    instance: int | None
+    geometry: int | None
+    primitive: int | None
+    t: float | None
+
+
+class RayTrace(TypedDict):
+    """The shaders that ran for one invocation of a ray launch."""
+    event_id: int
+    launch_id: list[int]
+    matches_untouched: bool | None
+    """Whether the event wrote the same with the logging shaders as without; null where it writes nothing, or where not all that it writes is known."""
+    is_truncated: bool
+    """Steps or whole invocations are missing, since the log was full."""
+    invocations: list[RayInvocation]
+    """In the order in which they began, the ray generation shader first. Only the first of each shader has its `source_files`."""
+    notes: list[str]
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class RayTracingState(TypedDict):
@@ -1684,11 +2138,13 @@ class ResourceBinding(TypedDict):
     is_used: bool
     """Whether the shader's code refers to it."""
     bindings: list[BoundDescriptor]
-    """The elements that hold something."""
+    """The elements that hold something or, with `is_narrowed`, those that are used."""
     is_truncated: NotRequired[bool]
     """Whether `limit` left some of them out."""
+    is_narrowed: NotRequired[bool]
+    """It is an array, whose unused elements are left out."""
     descriptor_buffer: BufferPlace | None
-    """Where the set lies, if it is in a descriptor buffer. Elements that the GPU wrote there are not known."""
+    """Where the set lies, if it is in a descriptor buffer, or where its heap starts. Elements that a shader wrote there are not known."""
 
 
 class ResourceDetails(TypedDict):
@@ -1754,6 +2210,12 @@ class ResourceUsage(TypedDict):
     usages: list[ResourceUse]
     unknown_event_ids: NotRequired[list[int]]
     """Events that may use it too: vkreel cannot tell what their commands reach."""
+    is_exact: bool
+    """False where it lists every element of a descriptor array that may be used, or misses uses through addresses."""
+    notes: list[str]
+    """Why it is not exact."""
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class ResourceUse(TypedDict):
@@ -1761,6 +2223,8 @@ class ResourceUse(TypedDict):
     event_id: int
     usage: Literal['VertexBuffer', 'IndexBuffer', 'Indirect', 'Condition', 'BindingTable', 'DescriptorBuffer', 'BuildInput', 'Constants', 'ShaderRead', 'ShaderWrite', 'ShaderReadWrite', 'Sampler', 'Shader', 'Pipeline', 'InputTarget', 'ColorTarget', 'DepthStencilTarget', 'StreamOut', 'CounterRead', 'CounterWrite', 'Clear', 'Discard', 'CopySrc', 'CopyDst', 'ResolveSrc', 'ResolveDst', 'HostRead', 'HostWrite', 'Build', 'BuildScratch', 'Barrier', 'Present']
     stage: Literal['vertex', 'tessellation_control', 'tessellation_evaluation', 'geometry', 'fragment', 'compute', 'task', 'mesh', 'ray_generation', 'any_hit', 'closest_hit', 'miss', 'intersection', 'callable'] | None
+    ranges: NotRequired[list[UsedRange]]
+    """The bytes that are reached through device addresses."""
 
 
 class RgbaChannelSummary(TypedDict):
@@ -1828,6 +2292,44 @@ class SavedTexture2(TypedDict):
     output_path: str
 
 
+class SceneGeometry(TypedDict):
+    """One geometry of a bottom-level structure."""
+    geometry: int
+    """Its index, which shaders see as `gl_GeometryIndexEXT`."""
+    kind: str
+    """`TRIANGLES`, `AABBS` or `INSTANCES`."""
+    flags: list[str]
+    vertex_format: str | None
+    index_type: str | None
+    primitive_count: int
+    inactive_count: int
+    """The primitives that no ray can meet, because a coordinate is NaN."""
+    transform: list[list[float]] | None
+    """Three rows, from its vertices to the structure's space."""
+    bounds: list[list[float]] | None
+
+
+class SceneInstance(TypedDict):
+    """One instance of a top-level structure."""
+    instance: int
+    """Its index, which shaders see as `gl_InstanceID`."""
+    resource_id: int | None
+    """The bottom-level structure; null for an inactive instance."""
+    name: str | None
+    transform: list[list[float]]
+    """Three rows, from the object's space to the world's."""
+    custom_index: int
+    mask: int
+    record_offset: int
+    """The first of its records in the hit table."""
+    flags: int
+    """The bits of `VkGeometryInstanceFlagsKHR`."""
+    flag_names: list[str]
+    """Its `flags` by name."""
+    bounds: list[list[float]] | None
+    """In the world; null if nothing in it is active."""
+
+
 class SelectedEvent(TypedDict):
     """The event that later queries use when they are given none."""
     status: str
@@ -1846,6 +2348,23 @@ class ShaderBindings(TypedDict):
     """Storage images and buffers that are not declared read-only."""
     samplers: list[ResourceBinding]
     """Separate samplers. A combined one is with its image."""
+    heaps: NotRequired[list[DescriptorHeap]]
+    """The bound descriptor heaps."""
+    is_exact: bool
+    """False where it lists every element of a descriptor array that may be used, or misses uses through addresses."""
+    notes: list[str]
+    """Why it is not exact."""
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
+
+
+class ShaderCall(TypedDict):
+    """A ray that a shader cast, a shader that it called, a hit that it reported or the work that it launched."""
+    operation: str
+    """SPIR-V's name for it: `TraceRayKHR`, `ExecuteCallableKHR`, `ReportIntersectionKHR` or `EmitMeshTasksEXT`."""
+    arguments: list[CallArgument]
+    steps_before: int
+    """How many of the caller's logged steps come before it."""
 
 
 class ShaderImageType(TypedDict):
@@ -1860,6 +2379,30 @@ class ShaderImageType(TypedDict):
     format: str | None
     """SPIR-V's name for a storage image's declared format."""
     input_attachment_index: int | None
+
+
+class ShaderPrint(TypedDict):
+    """One message, and the invocation that printed it."""
+    text: str
+    stage: Literal['vertex', 'tessellation_control', 'tessellation_evaluation', 'geometry', 'fragment', 'compute', 'task', 'mesh', 'ray_generation', 'any_hit', 'closest_hit', 'miss', 'intersection', 'callable']
+    shader_resource_id: int
+    file: str | None
+    """Null where the module has no line numbers."""
+    line: int | None
+    pixel: list[int] | None
+    invocation: list[int] | None
+    """The global invocation id, the launch id or `gl_InvocationID`."""
+    vertex_index: int | None
+    instance: int | None
+    primitive_id: int | None
+
+
+class ShaderPrints(TypedDict):
+    """The messages of the events whose shaders can print."""
+    events: list[EventPrints]
+    notes: list[str]
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class ShaderPushConstants(TypedDict):
@@ -1896,6 +2439,10 @@ class ShaderReflection(TypedDict):
     precision: PrecisionUse
     constant_blocks: list[ConstantBuffer]
     """The slots that `get_cbuffer_contents` takes."""
+    block_layouts: list[str | None]
+    """For each of the `resources` that is a block, in its place: the `layout` with which `get_buffer_data` reads it."""
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class ShaderResource(TypedDict):
@@ -1934,7 +2481,11 @@ class ShaderStep(TypedDict):
     """Whether the step gives a new value to a variable that is not one of the compiler's nameless temporaries."""
     type: str | None
     value: bool | float | str | list[Any] | None
-    """Null for an image or sampler."""
+    """Null for an image or a sampler, and for an instruction that gives no value, such as `TraceRayKHR`."""
+    pointee: str | None
+    """For a pointer, the name of the type that it points to."""
+    points_to: str | None
+    """For an address: its buffer's name and its offset, as in `materials+64`, or else `null` or `no buffer`."""
 
 
 class ShaderSummary(TypedDict):
@@ -1959,14 +2510,17 @@ class ShaderTrace(TypedDict):
     failure_reason: Literal['user_clipped', 'depth_clipped', 'backface_culled', 'discard_rectangle', 'scissor_clipped', 'sample_masked', 'shader_discarded', 'depth_bounds_failed', 'stencil_test_failed', 'depth_test_failed'] | None
     """Why the fragment was not written."""
     is_discarded: bool
+    ending: Literal['returned', 'discarded', 'ignored_intersection', 'terminated_ray', 'cut_off']
     output_rgba: RgbaReal | None
     """What the shader gave the pixel's attachment, before blending and rounding."""
     current_pixel_rgba: RgbaReal | None
     """The pixel after the draw."""
     matches_untouched: bool | None
-    """Whether the event wrote the same with the logging shader as without; null where it writes nothing to compare."""
+    """Whether the event wrote the same with the logging shader as without; null where it writes nothing, or where not all that it writes is known."""
     inputs: list[InterfaceValue]
     outputs: list[InterfaceValue]
+    calls: list[ShaderCall]
+    """The rays that it cast, the shaders that it called, the hits that it reported or the meshes that it launched."""
     step_count: int
     """The steps that were logged, whatever the `limit`."""
     is_truncated: bool
@@ -1975,6 +2529,10 @@ class ShaderTrace(TypedDict):
     """The index of the first step that gave a NaN."""
     first_infinity: int | None
     steps: list[ShaderStep]
+    pointers: NotRequired[list[Pointer]]
+    """Each pointer or 64-bit integer that lies in a buffer, once."""
+    layouts: NotRequired[dict[str, str]]
+    """For each `pointee`, the `layout` with which `get_buffer_data` reads it."""
     source_files: list[SourceFile]
     """The text that the steps' lines refer to, if the module holds it."""
     notes: list[str]
@@ -1997,6 +2555,10 @@ class ShaderVariable(TypedDict):
     """A struct's members, or the elements of an array of structs or arrays."""
     length: int | None
     """An array's full length, of which a limit or the end of the bytes may leave fewer elements."""
+    pointee: str | None
+    """For a pointer or an array of them, the name of the type that it points to."""
+    points_to: str | None
+    """For one address: its buffer's name and its offset, as in `materials+64`, or else `null` or `no buffer`."""
 
 
 class SignatureElement(TypedDict):
@@ -2171,6 +2733,43 @@ class StructureInstance(TypedDict):
     """The bits of `VkGeometryInstanceFlagsKHR`."""
 
 
+class StructureMesh(TypedDict):
+    """One bottom-level structure."""
+    resource_id: int
+    name: str
+    geometries: list[GeometryArrays]
+
+
+class StructurePick(TypedDict):
+    """What a line meets first in an acceleration structure."""
+    event_id: int
+    resource_id: int
+    picked: PickedPrimitive | None
+    """Null if it meets nothing."""
+    notes: list[str]
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
+
+
+class StructureSummary(TypedDict):
+    """One acceleration structure. Its counts are 0 if its contents are not known."""
+    resource_id: int
+    name: str
+    level: str | None
+    """`TOP_LEVEL` or `BOTTOM_LEVEL`; null if no build of it is known."""
+    flags: list[str]
+    """Those of its last build."""
+    buffer_id: int
+    """The buffer that holds it."""
+    byte_offset: int
+    byte_size: int
+    instance_count: int
+    triangle_count: int
+    box_count: int
+    note: str | None
+    """Why its contents are not known."""
+
+
 class TargetOverdraw(TypedDict):
     """The samples of the chosen draws that share one set of attachments."""
     render_targets: list[int]
@@ -2300,9 +2899,13 @@ class TextureStats(TypedDict):
 
 
 class TimedDraw(TypedDict):
-    """The GPU time of one draw, or of another action that does work."""
+    """The GPU time of one draw or other action that does work, or of all those of a pipeline or a label."""
     event_id: int
     name: str
+    pipeline_id: int | None
+    """As in `get_metrics`."""
+    pipeline_name: str | None
+    action_count: int
     time_ms: Timing
     estimated_cost: float
     """The median, under `renderdoc_parser`'s name."""
@@ -2344,6 +2947,47 @@ class Traffic(TypedDict):
     write_mb: float
 
 
+class UnevenPass(TypedDict):
+    """A render pass whose draws' times do not add up to its own."""
+    pass_index: int
+    """In `list_passes`."""
+    name: str
+    draws_ms: float
+    """The median of the sum of its draws' times."""
+    pass_ms: float
+    """The median of its own time, in runs that time no draw."""
+
+
+class UnusedMemory(TypedDict):
+    """The resources that the run is known not to read."""
+    count: int
+    """Of all that match, however many are listed."""
+    bytes: int
+    objects: list[MemoryObject]
+    """The largest first."""
+    unused_in_frame: MemoryObjects | None
+    """What this frame's descriptor arrays and addresses could reach, and it does not. Null unless it was measured."""
+    notes: list[str]
+    """Why more may be unused."""
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
+
+
+class UsedElement(TypedDict):
+    """An element of an array of descriptors."""
+    set: int
+    binding: int
+    element: int
+
+
+class UsedRange(TypedDict):
+    """From the first to the last byte that is reached in a part of a buffer. Small gaps may lie within it, and those between the accesses of one loop."""
+    byte_offset: int
+    byte_size: int
+    is_write: bool
+    """Whether it is written, and not read."""
+
+
 class UsedResource(TypedDict):
     """One use of a resource by the event."""
     resource_id: int
@@ -2354,6 +2998,10 @@ class UsedResource(TypedDict):
     """Whether its contents are an input, other than to blending and the depth and stencil tests."""
     writes: bool
     """Whether its contents can change."""
+    elements: NotRequired[list[UsedElement]]
+    """The elements of descriptor arrays that it is used through."""
+    ranges: NotRequired[list[UsedRange]]
+    """The bytes that are reached through device addresses."""
 
 
 class ValueCount(TypedDict):
@@ -2393,6 +3041,8 @@ class VertexInputs(TypedDict):
     vertex_buffers: list[VertexBuffer]
     vertex_attributes: list[VertexInput]
     """By location."""
+    limitations: NotRequired[list[str]]
+    """Why the replay may differ from the program. Left out if nothing is known."""
 
 
 class Viewport(TypedDict):

@@ -37,7 +37,12 @@ impl<'a> Kernels<'a> {
 
     /// `None` unless it runs shaders that can be told.
     pub fn of(&self, action: &Action) -> Result<Option<Rc<Kernel>>> {
-        if !action.runs_shaders() || self.model.generated(&action.event).is_some_and(|it| it.execution_set.is_some()) {
+        if !action.runs_shaders()
+            || self
+                .model
+                .generated(&action.event)
+                .is_some_and(|it| it.execution_set.is_some())
+        {
             return Ok(None);
         }
         let bound = self.model.with_state(&action.event, |state| {

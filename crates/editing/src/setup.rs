@@ -180,6 +180,14 @@ impl Setup {
         }
         fixed.depth.depth_write_mask = false;
         (fixed.stencil.front.write_mask, fixed.stencil.back.write_mask) = (0, 0);
+        self.without_blending()
+    }
+
+    /// For a count of samples. Under alpha blending, NVIDIA's driver counts those that the shader discards.
+    pub fn without_blending(mut self) -> Self {
+        for blend in &mut self.fixed.color_blend.blends {
+            blend.enabled = false;
+        }
         self
     }
 

@@ -44,6 +44,28 @@ fn each_vanished_draw_gets_its_verdict() {
 }
 
 #[test]
+fn a_blended_draw_that_writes_no_depth_has_one_fragment_pass_and_one_fail() {
+    let frame = Inspected::of("vanishing-draws --frames 1").unwrap();
+    let draw = &frame.work::<15>()[7];
+    // Two triangles cover the canvas, the second behind all.
+    let source = "#version 450
+        layout(location = 0) out vec4 color;
+        layout(location = 1) out vec2 uv;
+        void main() {
+            color = vec4(1, 0, 0, 0.75);
+            uv = vec2(gl_VertexIndex % 3 & 1, gl_VertexIndex % 3 >> 1);
+            gl_Position = vec4(uv * 4 - 1, gl_VertexIndex < 3 ? 0 : 0.875, 1);
+        }";
+    let edit = json!({"kind": "shader", "stage": "vertex", "event_ids": [draw], "source": source});
+    frame.ask("add_experiment", edit);
+    let history = frame.ask("pixel_history", json!({"x": 57, "y": 2}));
+    assert_eq!(
+        each(&history["modifications"], "failure_reasons"),
+        json!([[], [], ["depth_test_failed"]])
+    );
+}
+
+#[test]
 fn the_same_draws_without_faults_are_visible() {
     let frame = Inspected::of("vanishing-draws --frames 1 --faults false").unwrap();
     for draw in frame.work::<15>() {

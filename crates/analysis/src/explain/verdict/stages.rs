@@ -78,7 +78,8 @@ impl Ladder<'_> {
     }
 
     /// Takes away the stages that are not among these.
-    fn with_only(&self, step: &mut RunStep, mut setup: Setup, stages: &[Stage]) -> Result<Setup> {
+    fn with_only(&self, step: &mut RunStep, setup: Setup, stages: &[Stage]) -> Result<Setup> {
+        let mut setup = setup.without_blending();
         let lacks = |stage| !stages.contains(&stage);
         let fixed = &mut setup.fixed;
         fixed.depth.depth_enable &= !lacks(Stage::Depth);

@@ -131,7 +131,7 @@ impl Auditor<'_> {
             let mut setup = step.setup()?;
             let is_precise = step.features().occlusion_query_precise != 0;
             if !setup.fixed.rasterizer.discard {
-                setup = change(setup)?;
+                setup = change(setup.without_blending())?;
                 setup.fixed.multisample.sample_mask &= sample.map_or(u32::MAX, |sample| 1u32.unbounded_shl(sample));
                 setup = at_pixel(setup, pixel)?;
             }

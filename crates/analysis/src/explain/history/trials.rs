@@ -97,7 +97,11 @@ pub(super) fn record_trials(
         }
         let is_shaded = fragment.is_logged && fragment.rejection_by_shader.is_none();
         if !is_early || (is_shaded && !has_alpha_test) {
-            stages.push((order.last().copied(), count(&setup)?));
+            // A count under blending may include the fragments that the stand-in discards.
+            let blends = setup.fixed.color_blend.blends.iter().any(|it| it.enabled);
+            let unblended = blends.then(|| count(&with_only(&setup, &order))).transpose()?;
+            let written = count(&setup)?;
+            stages.push((order.last().copied(), unblended.unwrap_or(written)));
         } else {
             // Early tests write depth and stencil whatever the shader then does, so colour gets a draw of its own.
             let mut color = setup.clone().without_writes();

@@ -51,13 +51,24 @@ impl Device {
         (info.src_acceleration_structure, info.dst_acceleration_structure) = Default::default();
         info.mode = vk::BuildAccelerationStructureModeKHR::BUILD;
         let counts: Vec<_> = build.geometries.iter().map(|it| it.primitive_count).collect();
+        // SAFETY: The build is the program's, with a count for each geometry.
+        unsafe { self.query_build_sizes(&info, &counts) }
+    }
+
+    /// # Safety
+    /// The build is valid with these counts, but for its structures and addresses, which the query does not follow.
+    pub(crate) unsafe fn query_build_sizes(
+        &self,
+        info: &vk::AccelerationStructureBuildGeometryInfoKHR,
+        counts: &[u32],
+    ) -> Result<vk::AccelerationStructureBuildSizesInfoKHR> {
         let mut sizes = vk::AccelerationStructureBuildSizesInfoKHR::default();
-        // SAFETY: The build is the program's, with a count for each geometry, and the query follows no address.
+        // SAFETY: The caller vouches for the build, and the query writes into a local.
         unsafe {
             self.call(args::GetAccelerationStructureBuildSizesKHR {
                 device: self.gpu.handle(),
                 build_type: vk::AccelerationStructureBuildTypeKHR::DEVICE,
-                build_info: &info,
+                build_info: info,
                 max_primitive_counts: counts.as_ptr(),
                 size_info: &mut sizes,
             })?;

@@ -142,16 +142,9 @@ impl Device {
         state: &Tracker,
     ) -> Result<bool> {
         let mut room = required(state.structure(structure))?.info.size;
-        let mut sizes = vk::AccelerationStructureBuildSizesInfoKHR::default();
         // SAFETY: The caller vouches for the build, and it goes where it has room.
         unsafe {
-            self.call(args::GetAccelerationStructureBuildSizesKHR {
-                device: self.gpu.handle(),
-                build_type: vk::AccelerationStructureBuildTypeKHR::DEVICE,
-                build_info: &info,
-                max_primitive_counts: counts.as_ptr(),
-                size_info: &mut sizes,
-            })?;
+            let sizes = self.query_build_sizes(&info, counts)?;
             if self.has_own_structures() {
                 room = sizes.acceleration_structure_size;
                 self.make_room(structure, room, state)?;

@@ -160,11 +160,7 @@ impl Gpu {
         edit: impl FnOnce(&mut vk::GraphicsPipelineCreateInfo),
     ) -> Result<Pipeline> {
         let set_layout = self.set_layout(&spec.bindings)?;
-        let stages = spec
-            .shaders
-            .iter()
-            .map(|&shader| self.stage(shader))
-            .collect::<Result<Vec<_>>>()?;
+        let stages = self.stages(&spec.shaders)?;
         let vertex_input = vk::PipelineVertexInputStateCreateInfo::builder()
             .vertex_binding_descriptions(&spec.vertex_bindings)
             .vertex_attribute_descriptions(&spec.attributes);

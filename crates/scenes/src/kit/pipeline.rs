@@ -77,6 +77,11 @@ impl Gpu {
             .build())
     }
 
+    /// As [`Gpu::stage`], for each shader in turn.
+    pub fn stages(&self, shaders: &[Shader]) -> Result<Vec<vk::PipelineShaderStageCreateInfo>> {
+        shaders.iter().map(|shader| self.stage(*shader)).collect()
+    }
+
     /// A layout with these sets, and [`PUSH_CONSTANT_BYTES`] of push constants for all stages.
     pub fn pipeline_layout(&self, set_layouts: &[vk::DescriptorSetLayout]) -> Result<vk::PipelineLayout> {
         let ranges = [vk::PushConstantRange::builder()

@@ -3,7 +3,7 @@
 use vulkanalia::vk::KhrRayTracingPipelineExtensionDeviceCommands;
 
 use super::gallery_structures::{address_of, top_levels};
-use super::rays::{ADDRESSED, ALIGNMENT, needs};
+use super::rays::{ADDRESSED, ALIGNMENT, empty_group, needs};
 use super::support::*;
 
 const STRUCTURE: DescriptorType = DescriptorType::ACCELERATION_STRUCTURE_KHR;
@@ -21,16 +21,8 @@ unsafe fn ray_pipeline(gpu: &Gpu, closest_hit: Shader) -> Result<(Pipeline, [vk:
         shader!("programs/gallery.rahit"),
         shader!("programs/gallery.rint"),
     ];
-    let stages = shaders
-        .into_iter()
-        .map(|it| gpu.stage(it))
-        .collect::<Result<Vec<_>>>()?;
-    let unused = vk::SHADER_UNUSED_KHR;
-    let group = vk::RayTracingShaderGroupCreateInfoKHR::builder().general_shader(unused);
-    let group = group
-        .closest_hit_shader(unused)
-        .any_hit_shader(unused)
-        .intersection_shader(unused);
+    let stages = gpu.stages(&shaders)?;
+    let group = empty_group();
     let hit = group.closest_hit_shader(2).any_hit_shader(3);
     let groups = [
         group.general_shader(0),

@@ -3,7 +3,7 @@
 use vk::{AccelerationStructureTypeKHR as Level, RayTracingShaderGroupTypeKHR as GroupType};
 use vulkanalia::vk::{KhrAccelerationStructureExtensionDeviceCommands, KhrRayTracingPipelineExtensionDeviceCommands};
 
-use super::rays::{ADDRESSED, ALIGNMENT, BINDINGS, BUILD_INPUT, Structure, needs, unit_square};
+use super::rays::{ADDRESSED, ALIGNMENT, BINDINGS, BUILD_INPUT, Structure, empty_group, needs, unit_square};
 use super::support::*;
 
 const MISS: u32 = 5;
@@ -20,14 +20,8 @@ unsafe fn stripes_pipeline(gpu: &Gpu) -> Result<Pipeline> {
         shader!("programs/grid.rmiss"),
         shader!("programs/stripes.rchit"),
     ];
-    let stages = shaders
-        .into_iter()
-        .map(|it| gpu.stage(it))
-        .collect::<Result<Vec<_>>>()?;
-    let unused = vk::SHADER_UNUSED_KHR;
-    let group = vk::RayTracingShaderGroupCreateInfoKHR::builder().general_shader(unused);
-    let group = group.closest_hit_shader(unused).any_hit_shader(unused);
-    let group = group.intersection_shader(unused);
+    let stages = gpu.stages(&shaders)?;
+    let group = empty_group();
     let hit_group = group.type_(GroupType::TRIANGLES_HIT_GROUP).closest_hit_shader(2);
     let groups = [group.general_shader(0), group.general_shader(1), hit_group];
     let set_layout = gpu.set_layout(&BINDINGS)?;

@@ -296,15 +296,8 @@ pub unsafe fn ray_pipeline(args: &Args) -> Result<()> {
         shader!("programs/grid.rmiss"),
         shader!("programs/grid.rchit"),
     ];
-    let stages = shaders
-        .into_iter()
-        .map(|shader| gpu.stage(shader))
-        .collect::<Result<Vec<_>>>()?;
-    let unused = vk::SHADER_UNUSED_KHR;
-    let group = vk::RayTracingShaderGroupCreateInfoKHR::builder()
-        .general_shader(unused)
-        .closest_hit_shader(unused);
-    let group = group.any_hit_shader(unused).intersection_shader(unused);
+    let stages = gpu.stages(&shaders)?;
+    let group = empty_group();
     let hit_group = group
         .type_(vk::RayTracingShaderGroupTypeKHR::TRIANGLES_HIT_GROUP)
         .closest_hit_shader(2);
@@ -394,4 +387,14 @@ unsafe fn indirect_launch(gpu: &Gpu, [generation, miss, hit]: [vk::StridedDevice
     let size = std::mem::offset_of!(vk::TraceRaysIndirectCommand2KHR, depth) + size_of::<u32>();
     let bytes = std::slice::from_raw_parts((&raw const command).cast::<u8>(), size);
     Ok(gpu.address(&gpu.device_buffer("launch", BufferUsage::INDIRECT_BUFFER | ADDRESSED, bytes)?))
+}
+
+/// A general group with no shader.
+pub(super) fn empty_group() -> vk::RayTracingShaderGroupCreateInfoKHRBuilder<'static> {
+    let unused = vk::SHADER_UNUSED_KHR;
+    vk::RayTracingShaderGroupCreateInfoKHR::builder()
+        .general_shader(unused)
+        .closest_hit_shader(unused)
+        .any_hit_shader(unused)
+        .intersection_shader(unused)
 }

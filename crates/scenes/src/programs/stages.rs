@@ -79,7 +79,6 @@ unsafe fn relay_scene(gpu: &Gpu) -> Result<Structure> {
 /// Its groups are ray generation, two misses and a callable, and then a library's two for hits. The size of its stack is
 /// dynamic.
 unsafe fn relay_pipeline(gpu: &Gpu, layout: vk::PipelineLayout) -> Result<vk::Pipeline> {
-    let stages = |shaders: &[Shader]| shaders.iter().map(|it| gpu.stage(*it)).collect::<Result<Vec<_>>>();
     let unused = vk::SHADER_UNUSED_KHR;
     let group = vk::RayTracingShaderGroupCreateInfoKHR::builder()
         .general_shader(unused)
@@ -97,7 +96,7 @@ unsafe fn relay_pipeline(gpu: &Gpu, layout: vk::PipelineLayout) -> Result<vk::Pi
                 .0[0],
         ))
     };
-    let hit_stages = stages(&[
+    let hit_stages = gpu.stages(&[
         shader!("programs/relay.rchit"),
         shader!("programs/relay.rahit"),
         shader!("programs/relay.rint"),
@@ -115,7 +114,7 @@ unsafe fn relay_pipeline(gpu: &Gpu, layout: vk::PipelineLayout) -> Result<vk::Pi
             .build(),
     )?];
     let links = vk::PipelineLibraryCreateInfoKHR::builder().libraries(&libraries);
-    let own_stages = stages(&[
+    let own_stages = gpu.stages(&[
         shader!("programs/relay.rgen"),
         shader!("programs/relay.rmiss"),
         shader!("programs/grid.rmiss"),
